@@ -181,3 +181,58 @@ impl<'a, W: Exact> Joiner<'a, W> {
         self.bottom[pairs - 1].extend(touched[..count].iter().map(take));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng, seq::SliceRandom};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    type State = (Mates<32>, u64);
+
+    fn random_states(slots: &mut [u8], rng: &mut impl Rng) -> Vec<State> {
+        let state = |_| {
+            slots.shuffle(rng);
+            let mut state = Mates::BARE;
+            for pair in slots.chunks(2) {
+                state.join(&{ state }, pair[0], pair[1]);
+            }
+            (state, rng.random_range(1..1 << 40))
+        };
+        (0..300).map(state).collect()
+    }
+
+    fn try_every_pair(slots: &[u8], top: &[State], bottom: &[State]) -> u128 {
+        let mut total = 0;
+        for (upper, upper_weight) in top {
+            for (lower, lower_weight) in bottom {
+                let next = |&end: &u8| Some(lower.mate(upper.mate(end))).filter(|&e| e != slots[0]);
+                if 2 * std::iter::successors(Some(slots[0]), next).count() == slots.len() {
+                    total += u128::from(*upper_weight) * u128::from(*lower_weight);
+                }
+            }
+        }
+        total
+    }
+
+    #[test]
+    fn a_join_matches_trying_every_pair_with_and_without_tables() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        let budget = Budget::unlimited();
+        let mut joiner = Joiner::<u64>::new(&budget);
+        for pairs in 1..=RANKED_PAIRS + 4 {
+            let mut slots: Vec<u8> = (0..32).collect();
+            slots.shuffle(&mut rng);
+            slots.truncate(2 * pairs);
+            let ends = slots.iter().map(|slot| 1 << slot).sum();
+            let halves = [(); 2].map(|()| random_states(&mut slots, &mut rng));
+            let expected = try_every_pair(&slots, &halves[0], &halves[1]);
+            assert_ne!(expected, 0);
+            let [top, bottom] = halves
+                .each_ref()
+                .map(|half| half.iter().map(|(state, weight)| (state, weight)));
+            assert_eq!(joiner.join(ends, top, bottom), Ok(expected), "{pairs}");
+        }
+    }
+}
