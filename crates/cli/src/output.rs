@@ -7,11 +7,15 @@ use std::{
 
 use anyhow::Result;
 use clap::Args;
+use knights_board::{Cover, CoverProblem};
 pub use knights_catalogue::{plain, timestamp};
-use knights_notation::Format;
+use knights_notation::{Format, write_cover};
 use serde_json::Value;
 
-use crate::{exit::Exit, files};
+use crate::{
+    exit::Exit,
+    files::{self, Content},
+};
 
 /// Writes a line to standard error.
 pub fn note(line: impl AsRef<str>) {
@@ -80,9 +84,23 @@ impl Destination {
     }
 
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write, Format) -> Result<()>) -> Result<()> {
+        self.write_content(Content::Other, fill)
+    }
+
+    pub fn write_cover(&self, problem: CoverProblem, cover: &Cover) -> Result<()> {
+        self.write_content(Content::Cover(problem, cover), |out, format| {
+            Ok(write_cover(out, format, problem, cover)?)
+        })
+    }
+
+    fn write_content(
+        &self,
+        content: Content,
+        fill: impl FnOnce(&mut dyn Write, Format) -> Result<()>,
+    ) -> Result<()> {
         let format = self.format()?;
         match self.file() {
-            Some(path) => files::write(path, |out| fill(out, format)),
+            Some(path) => files::write(path, content, |out| fill(out, format)),
             None => to_stdout(|out| fill(out, format)),
         }
     }

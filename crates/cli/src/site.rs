@@ -124,6 +124,13 @@ impl Site {
         }
     }
 
+    /// A database that no other process knows of, on which no search runs.
+    pub fn alone(path: &Path) -> Result<Self> {
+        let store = Store::open(path, Sharing::Exclusive)?;
+        let coordinator = Coordinator::new(store, knights_search::KINDS);
+        Ok(Self::new(coordinator.link(), Some(coordinator), false))
+    }
+
     fn remote(file: &Path, is_cluster: bool) -> Result<Self> {
         Ok(Self::new(Link::remote(file)?, None, is_cluster))
     }

@@ -31,7 +31,7 @@ pub enum Error {
     Disk(String),
     /// The file is damaged.
     #[error(
-        "the database is corrupt ({0}); restore a backup, or salvage it as docs/deployment.md describes"
+        "the database is corrupt ({0}); restore a backup, or copy what is sound to a new one with `knights salvage`"
     )]
     Corrupt(String),
     /// Anything else.

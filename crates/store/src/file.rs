@@ -68,16 +68,27 @@ fn open(path: &Path, sharing: Sharing) -> Result<Connection> {
         let setup = File::create(path.with_added_extension("lock"))?;
         setup.lock()?;
         connection.pragma_update(None, "journal_mode", "WAL")?;
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
+        migrate(&mut connection)?;
     }
     if sharing == Sharing::Exclusive {
         connection.execute_batch("BEGIN EXCLUSIVE; COMMIT")?;
     }
     connection.execute_batch(
-        "PRAGMA foreign_keys = ON; PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY;
-         PRAGMA journal_size_limit = 67108864",
+        "PRAGMA foreign_keys = ON; PRAGMA cache_size = -65536; PRAGMA journal_size_limit = 67108864",
     )?;
     connection.busy_handler(Some(wait_and_retry))?;
+    Ok(connection)
+}
+
+pub(crate) fn migrate(connection: &mut Connection) -> Result<()> {
+    Ok(Migrations::from_slice(MIGRATIONS).to_latest(connection)?)
+}
+
+/// A new database at an earlier schema version, whose rows may be added in any order.
+pub(crate) fn create(path: &Path, version: usize) -> Result<Connection> {
+    let mut connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+    Migrations::from_slice(MIGRATIONS).to_version(&mut connection, version)?;
+    connection.pragma_update(None, "foreign_keys", false)?;
     Ok(connection)
 }
 
@@ -92,12 +103,14 @@ fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
     // An absolute path is never taken for a URI or for ":memory:".
     let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
+    // A container may have no writable folder for the temporary files of a large sort.
+    connection.pragma_update(None, "temp_store", "MEMORY")?;
     connection.set_prepared_statement_cache_capacity(128);
     Ok(connection)
 }
 
 /// The number of migrations applied. It refuses a file that they must not touch.
-fn schema_version(connection: &Connection) -> Result<usize> {
+pub(crate) fn schema_version(connection: &Connection) -> Result<usize> {
     let (application, version, tables): (i32, usize, usize) = connection.query_row(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
          FROM pragma_application_id, pragma_user_version",
@@ -120,4 +133,20 @@ fn wait_and_retry(attempts: i32) -> bool {
         5000
     }));
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_connection_needs_a_folder_for_temporary_files() {
+        const MEMORY: i64 = 2;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("k.db");
+        for connection in [writer(&path, Sharing::Shared), reader(&path)] {
+            let place = Db(&connection.unwrap()).value("PRAGMA temp_store", []);
+            assert_eq!(place, Ok(MEMORY));
+        }
+    }
 }

@@ -1,10 +1,18 @@
-use std::{io::Write, path::PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result};
 use bytesize::ByteSize;
 use knights_proto::Empty;
 
-use crate::{exit::Exit, files, output::note, site::Site};
+use crate::{
+    exit::Exit,
+    files::{self, Content, Output},
+    output::note,
+    site::Site,
+};
 
 /// Copy the database to a new file, while searches go on
 #[derive(clap::Args)]
@@ -16,29 +24,43 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self, site: &Site) -> Result<Exit> {
-        let name = self.file.display();
-        // It might be a database in use.
-        if self.file.exists() {
-            return Err(Exit::Usage.because(format!("{name} exists; give a new file")));
-        }
-        files::check_writable(&self.file)?;
-        let mut draft = files::draft(&self.file)?;
-        let mut chunks = site
-            .call(Empty {}, async |control, empty| control.backup(empty).await)
-            .await?;
-        while let Some(chunk) = chunks
-            .message()
-            .await
-            .map_err(knights_worker::Error::Refused)?
-        {
-            draft
-                .as_file_mut()
-                .write_all(&chunk.data)
-                .with_context(|| format!("cannot write {name}"))?;
-        }
-        draft.as_file().sync_all()?;
-        let size = ByteSize(draft.persist_noclobber(&self.file)?.metadata()?.len());
-        note(format!("wrote {name}, {}", size.display().si()));
+        check_new(&self.file)?;
+        write(site, &self.file).await?;
         Ok(Exit::Done)
     }
+}
+
+/// Refuses a name that a new database cannot take.
+pub fn check_new(path: &Path) -> Result<()> {
+    // SQLite would apply another database's WAL to the new one.
+    let wal = PathBuf::from(format!("{}-wal", path.display()));
+    match [path, &wal].into_iter().find(|taken| taken.exists()) {
+        Some(taken) => {
+            Err(Exit::Usage.because(format!("{} exists; give a new file", taken.display())))
+        }
+        None => files::check_writable(path),
+    }
+}
+
+/// Writes a copy of the site's database.
+pub async fn write(site: &Site, path: &Path) -> Result<()> {
+    let name = path.display();
+    let mut output = Output::create(path, Content::Database)?;
+    let mut chunks = site
+        .call(Empty {}, async |control, empty| control.backup(empty).await)
+        .await?;
+    while let Some(chunk) = chunks
+        .message()
+        .await
+        .map_err(knights_worker::Error::Refused)?
+    {
+        output
+            .out
+            .write_all(&chunk.data)
+            .with_context(|| format!("cannot write {name}"))?;
+    }
+    output.finish()?;
+    let size = ByteSize(path.metadata()?.len());
+    note(format!("wrote {name}, {}", size.display().si()));
+    Ok(())
 }

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use knights_board::{Board, Cover, CoverProblem, Rule};
 use knights_catalogue::{Entry, Solved, proto_board};
-use knights_notation::{Format, cover_rows, write_cover};
+use knights_notation::{Format, cover_rows};
 
 use crate::{
     exit::Exit,
@@ -186,6 +186,6 @@ pub struct Drawn {
 
 impl Drawn {
     pub fn write(&self, destination: &Destination) -> Result<()> {
-        destination.write(|out, format| Ok(write_cover(out, format, self.problem, &self.cover)?))
+        destination.write_cover(self.problem, &self.cover)
     }
 }

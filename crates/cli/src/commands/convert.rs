@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use knights_notation::{Format, Picture, Scale, Style, write_cover, write_tour};
+use knights_notation::{Format, Picture, Scale, Style, write_tour};
 use knights_tour::analysis::{Links, Numbering};
 
 use crate::{
@@ -84,8 +84,7 @@ impl Args {
             }
             Found::Cover(problem, cover) => {
                 self.destination.check("a cover", Format::holds_covers)?;
-                self.destination
-                    .write(|out, format| Ok(write_cover(out, format, problem, &cover)?))?;
+                self.destination.write_cover(problem, &cover)?;
                 if let Some(fault) = problem.faults(&cover).next() {
                     note(format!(
                         "written, but it is not a cover of {problem}: {}; --rule and --torus change the problem",

@@ -38,7 +38,7 @@ pub struct Args {
     /// Search only covers with this symmetry: half-turn, quarter-turn, mirror or diagonal
     #[arg(long, value_name = "S")]
     symmetry: Option<Imposed>,
-    /// Start from the knights in this file
+    /// Start from the knights in this file. They are only a start: any may be moved or dropped
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// With --method exact, find every optimal cover. About a million classes are stored; more are only counted
@@ -148,7 +148,10 @@ pub async fn answer(site: &Site, progress: &Progress, best_before: Option<u32>) 
     let best = standing.knights();
     let improved = best.is_some_and(|best| best_before.is_none_or(|before| best < before));
     // The first note is about the board, whatever symmetry this search imposes.
-    let notes = vec![standing.figures().line()];
+    let mut notes = vec![standing.figures().line()];
+    notes.extend(question.from.as_ref().map(|_| {
+        "--from is only a start: its knights need not be in this cover, and no claim depends on them".into()
+    }));
     if question.symmetry.is_some() {
         standing.cover = progress
             .summary

@@ -1,10 +1,10 @@
 use std::{
     collections::BTreeSet,
-    io::{BufWriter, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use knights_board::{Board, Rule};
 use knights_catalogue::{Entry, Solved, board, proto_board};
 use knights_proto::{Family, SolutionsRequest};
@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::solutions::Pages;
 use crate::{
-    exit::Exit,
-    files,
+    exit::{self, Exit},
+    files::{self, Content, Output},
     interrupt::Interrupt,
     output::{plain, print, print_json},
     site::Site,
@@ -26,7 +26,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  knights export catalogue/")]
 pub struct Args {
-    /// The folder. Its files from an earlier export are replaced
+    /// The folder. A file from an earlier export is replaced, unless it holds solutions that this database lacks
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Print the summary as one JSON document
@@ -40,7 +40,7 @@ impl Args {
         let interrupt = Interrupt::listen()?;
         // Dropping the export deletes the file that it has not finished.
         let export = interrupt.raised.run_until_cancelled(self.export(site));
-        let Some((solutions, files)) = export.await.transpose()? else {
+        let Some((solutions, files, exit)) = export.await.transpose()? else {
             return Ok(interrupt.exit().unwrap_or(Exit::Failed));
         };
         let folder = self.folder.to_string_lossy();
@@ -52,11 +52,11 @@ impl Args {
                 plain(&folder)
             ))?;
         }
-        Ok(Exit::Done)
+        Ok(exit)
     }
 
-    /// Returns how many solutions and files it wrote.
-    async fn export(&self, site: &Site) -> Result<(u64, usize)> {
+    /// Returns how many solutions and files it wrote, and whether it had to leave any out.
+    async fn export(&self, site: &Site) -> Result<(u64, usize, Exit)> {
         let shelves = site
             .list(async |control, empty| control.shelves(empty).await)
             .await?;
@@ -64,7 +64,7 @@ impl Args {
             .iter()
             .map(|shelf| Ok((shelf.family(), board(shelf.board)?)));
         let sets: BTreeSet<_> = sets.collect::<Result<_>>()?;
-        let mut solutions = 0;
+        let (mut solutions, mut files, mut exit) = (0, 0, Exit::Done);
         for &(family, board) in &sets {
             let name = match family {
                 Family::Cover => "covers",
@@ -72,10 +72,16 @@ impl Args {
                 Family::Tour => "tours",
             };
             let path = self.folder.join(format!("{name}-{board}.jsonl"));
-            let written = write_set(site, family, board, &path).await;
-            solutions += written.with_context(|| format!("cannot export {}", path.display()))?;
+            match write_set(site, family, board, &path).await {
+                Ok(written) => (solutions, files) = (solutions + written, files + 1),
+                // One file that is refused leaves the others to be written.
+                Err(error) if exit::status(&error) == Exit::Usage => exit = exit::complain(&error),
+                Err(error) => {
+                    return Err(error.context(format!("cannot export {}", path.display())));
+                }
+            }
         }
-        Ok((solutions, sets.len()))
+        Ok((solutions, files, exit))
     }
 }
 
@@ -86,7 +92,7 @@ async fn write_set(site: &Site, family: Family, board: Board, path: &Path) -> Re
         ..SolutionsRequest::default()
     };
     let (mut pages, mut written) = (Pages::new(request, None), 0);
-    let mut out = BufWriter::with_capacity(1 << 16, files::draft(path)?);
+    let mut output = Output::create(path, Content::Other)?;
     while let Some(page) = pages.next(site).await? {
         for solution in page {
             let entry = Entry::decode(solution, board, Rule::Plain)?;
@@ -95,12 +101,11 @@ async fn write_set(site: &Site, family: Family, board: Board, path: &Path) -> Re
                 // The digits say the same in a third of the room.
                 keys.shift_remove("grid");
             }
-            serde_json::to_writer(&mut out, &keys)?;
-            writeln!(out)?;
+            serde_json::to_writer(&mut output.out, &keys)?;
+            writeln!(output.out)?;
             written += 1;
         }
     }
-    let draft = out.into_inner().map_err(|failure| failure.into_error())?;
-    draft.persist(path).map_err(|failure| failure.error)?;
+    output.finish()?;
     Ok(written)
 }

@@ -15,6 +15,7 @@ mod graph;
 mod import;
 mod manuals;
 mod resume;
+mod salvage;
 mod searches;
 mod solutions;
 mod steer;
@@ -31,7 +32,7 @@ use knights_proto::{Empty, steer_request::Action};
 pub use self::best::Drawn;
 use crate::{
     exit::Exit,
-    logs,
+    files, logs,
     resources::MOST_THREADS,
     search::{Answer, Progress},
     site::{Place, Site},
@@ -62,6 +63,7 @@ enum Command {
     Check(check::Args),
     Convert(convert::Args),
     Graph(graph::Args),
+    Salvage(salvage::Args),
     Coordinator(coordinator::Args),
     Worker(worker::Args),
     Manuals(manuals::Args),
@@ -102,6 +104,9 @@ enum Stored {
 impl Cli {
     pub fn run(self) -> Result<Exit> {
         let place = &self.place;
+        if let Ok(database) = place.database() {
+            files::use_database(&database);
+        }
         match self.command {
             Command::Stored(command) => block_on(async {
                 logs::warnings();
@@ -117,6 +122,7 @@ impl Cli {
             Command::Check(args) => args.run(),
             Command::Convert(args) => args.run(),
             Command::Graph(args) => args.run(),
+            Command::Salvage(args) => block_on(args.run()),
             Command::Coordinator(args) => block_on(args.run(place)),
             Command::Worker(args) => block_on(args.run(place)),
             Command::Manuals(args) => args.run(),

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::best::Rules;
 use crate::{
     exit::Exit,
-    files,
+    files::{self, Content},
     listing::{Listing, Record, cells, record, write_csv},
     output::{Destination, note},
     site::Site,
@@ -227,7 +227,9 @@ impl Args {
     ) -> Result<()> {
         if let Some(folder) = &self.output {
             let path = folder.join(entry.file_name(self.format));
-            files::write(&path, |out| Ok(entry.write(out, self.format)?))?;
+            files::write(&path, Content::Other, |out| {
+                Ok(entry.write(out, self.format)?)
+            })?;
         }
         if self.listing.json {
             let keys = serde_json::to_string(&numbered(entry))?;

@@ -1,15 +1,33 @@
-//! The user's own files.
+//! The user's own files. Every one is read through [`open`] and written through [`Output`].
+
+mod output;
+mod protected;
+mod stronger;
 
 use std::{
     fs::File,
-    io::{self, BufWriter, Read, Write},
+    io::{self, Read},
     path::Path,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use knights_notation::FILE_LIMIT;
 
+pub use self::{
+    output::{Output, check_apart, check_writable, folder_of, write},
+    protected::{is_in_use, protection, use_database},
+    stronger::Content,
+};
 use crate::exit::Exit;
+
+/// Opens a file to read, unless SQLite may hold it: closing it again would drop all this process's
+/// locks on it, and another process could then delete the commits in the WAL.
+pub fn open(path: &Path) -> io::Result<File> {
+    if is_in_use(path) {
+        return Err(io::Error::other("it belongs to this command's database"));
+    }
+    File::open(path)
+}
 
 /// The bytes of a file, or for `-` of standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -18,7 +36,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         if path == "-" {
             io::stdin().take(FILE_LIMIT + 1).read_to_end(&mut bytes)?;
         } else {
-            let file = File::open(path)?;
+            let file = open(path)?;
             let length = file.metadata()?.len();
             if length > FILE_LIMIT {
                 return Err(io::Error::other("it is over the limit of 1 GiB"));
@@ -31,62 +49,17 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read().map_err(|error| Exit::Usage.because(format!("cannot read {}: {error}", path.display())))
 }
 
-/// Refuses a file that could not be written, before a long run is spent on filling it.
-pub fn check_writable(path: &Path) -> Result<()> {
-    let check = if path.is_dir() {
-        Err(io::ErrorKind::IsADirectory.into())
-    } else if is_device(path) {
-        Ok(())
-    } else {
-        draft(path).map(drop)
-    };
-    check.map_err(|error| Exit::Usage.because(format!("cannot write {}: {error}", path.display())))
-}
-
 /// Makes a folder for output, with any that lead to it.
 pub fn create_folder(path: &Path) -> Result<()> {
-    std::fs::create_dir_all(path).map_err(|error| {
-        Exit::Usage.because(format!(
-            "cannot create the folder {}: {}",
-            path.display(),
-            error.kind()
-        ))
-    })
-}
-
-/// Writes a file whole or not at all, so that a failure leaves any earlier one as it was.
-pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let fill = |file: &File| {
-        let mut out = BufWriter::with_capacity(1 << 16, file);
-        fill(&mut out)?;
-        anyhow::Ok(out.flush()?)
+    let failure = match path.ancestors().find_map(protection) {
+        Some(what) => format!("that is the place of {what}"),
+        None => match std::fs::create_dir_all(path) {
+            Ok(()) => return Ok(()),
+            Err(error) => error.kind().to_string(),
+        },
     };
-    let write = || {
-        if is_device(path) {
-            return fill(&File::create(path)?);
-        }
-        let draft = draft(path)?;
-        fill(draft.as_file())?;
-        draft.persist(path).map_err(|failure| failure.error)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// A new file beside `path`, which disappears unless it is persisted.
-pub fn draft(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path
-        .parent()
-        .filter(|folder| *folder != "")
-        .unwrap_or(Path::new("."));
-    let usual = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-    tempfile::Builder::new()
-        .prefix(".knights")
-        .permissions(usual)
-        .tempfile_in(folder)
-}
-
-/// Whether `path` must be written through, not replaced: a link, a pipe or a device.
-fn is_device(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|found| !found.is_file())
+    Err(Exit::Usage.because(format!(
+        "cannot create the folder {}: {failure}",
+        path.display()
+    )))
 }

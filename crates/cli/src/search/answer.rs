@@ -4,7 +4,8 @@ use knights_proto::SearchId;
 use super::{Products, Progress};
 use crate::{
     commands::{self, Drawn},
-    files,
+    exit,
+    files::{self, Content},
     listing::{Listing, Record},
     output::{note, print, print_json},
     site::Site,
@@ -86,16 +87,18 @@ impl Answer {
     }
 
     pub fn print(self, products: &Products, listing: Listing) -> Result<()> {
-        if let Some((path, certificate)) = products.certificate.as_ref().zip(self.certificate) {
-            files::write(path, |out| Ok(writeln!(out, "{certificate}")?))?;
-        }
+        // A file that is refused costs none of the other outputs.
+        let certificate = products.certificate.as_ref().zip(self.certificate);
+        let certified = certificate.map_or(Ok(()), |(path, certificate)| {
+            files::write(path, Content::Other, |out| {
+                Ok(writeln!(out, "{certificate}")?)
+            })
+        });
         let as_text = !listing.json && !listing.csv;
-        if let Some(cover) = self
+        let drawn = self
             .cover
             .filter(|_| as_text || products.solution.file().is_some())
-        {
-            cover.write(&products.solution)?;
-        }
+            .map_or(Ok(()), |cover| cover.write(&products.solution));
         match self.text {
             _ if listing.json => print_json(&self.record.into())?,
             _ if listing.csv => listing.print(self.columns, vec![self.record])?,
@@ -103,7 +106,10 @@ impl Answer {
             None => {}
         }
         self.notes.iter().for_each(note);
-        Ok(())
+        if let (Err(_), Err(second)) = (&certified, &drawn) {
+            exit::complain(second);
+        }
+        certified.and(drawn)
     }
 
     pub(super) fn print_table(answers: Vec<Self>, listing: Listing) -> Result<()> {

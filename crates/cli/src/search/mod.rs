@@ -142,10 +142,12 @@ impl Running {
         products: &Products,
         listing: Listing,
     ) -> Result<Exit> {
-        products
-            .certificate
-            .as_deref()
-            .map_or(Ok(()), files::check_writable)?;
+        if let Some(certificate) = &products.certificate {
+            files::check_writable(certificate)?;
+            if let Some(solution) = products.solution.file() {
+                files::check_apart(certificate, solution)?;
+            }
+        }
         if self.detach && (products.solution.output.is_some() || products.certificate.is_some()) {
             return Err(Exit::Usage.because(
                 "a detached search writes no file; run the command again without --detach for that",

@@ -1,7 +1,6 @@
 //! From paths to batches of solutions with their provenance.
 
 use std::{
-    fs::File,
     io::{BufRead, BufReader, Read},
     path::{Path, PathBuf},
     time::{SystemTime, UNIX_EPOCH},
@@ -21,6 +20,7 @@ use super::pieces;
 use crate::{
     exit::Exit,
     files,
+    output::note,
     reading::{Found, Reading},
 };
 
@@ -55,6 +55,8 @@ impl Reader {
         for path in paths {
             if path.is_dir() && path != "-" {
                 self.read_folder(path);
+            } else if files::is_in_use(path) {
+                skip(path, "this command's database");
             } else {
                 self.read_file(path);
             }
@@ -72,7 +74,10 @@ impl Reader {
             entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
         {
             match entry {
-                Ok(entry) if entry.file_type().is_file() => self.read_file(entry.path()),
+                Ok(entry) if entry.file_type().is_file() => match files::protection(entry.path()) {
+                    Some(what) => skip(entry.path(), what),
+                    None => self.read_file(entry.path()),
+                },
                 // A folder's turn comes, and a pipe might never end.
                 Ok(_) => {}
                 Err(error) => self.push(Err(Exit::Usage.because(error.to_string()))),
@@ -98,7 +103,7 @@ impl Reader {
 
     /// Reads an export, which may be larger than memory.
     fn stream_lines(&mut self, path: &Path) -> std::io::Result<()> {
-        let (mut file, mut line) = (BufReader::new(File::open(path)?), Vec::new());
+        let (mut file, mut line) = (BufReader::new(files::open(path)?), Vec::new());
         for number in 1.. {
             line.clear();
             if file
@@ -205,6 +210,10 @@ impl Reader {
             .blocking_send(std::mem::take(&mut self.batch))
             .ok();
     }
+}
+
+fn skip(path: &Path, what: &str) {
+    note(format!("{}: skipped, as {what}", path.display()));
 }
 
 fn storable(board: Board) -> Option<knights_proto::Board> {
