@@ -13,6 +13,7 @@ mod mistakes;
 mod outputs;
 mod papers;
 mod proofs;
+mod reading;
 mod readme;
 mod records;
 mod salvage;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use knights_board::{Board, Cover, CoverProblem, Rule, Shape, Tour};
-use knights_notation::{Document, Hints};
+use knights_notation::{Contents, Document, Hints};
 
-use crate::{exit::Exit, files};
+use crate::{exit::Exit, files, output::note};
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "For files that don't say")]
@@ -14,12 +14,15 @@ pub struct Reading {
     /// The board: a side, or rows and columns as in 6x8
     #[arg(long)]
     board: Option<Board>,
-    /// The first square of a tour in digits, as a1 or ROW,COL
+    /// The first square of a tour that gives only its moves, as a1 or ROW,COL
     #[arg(long, value_name = "SQ")]
     start: Option<String>,
     /// A grid with # for a missing square and . for a present one
     #[arg(long, value_name = "FILE")]
     holes: Option<PathBuf>,
+    /// Take a tour's blank cells and short rows for holes, and not for faults
+    #[arg(long, conflicts_with = "holes")]
+    blanks_are_holes: bool,
     /// A cover's rule: plain, independent or total [default: the file's, or else plain]
     #[arg(long, value_name = "R")]
     rule: Option<Rule>,
@@ -34,47 +37,53 @@ pub enum Found {
     Cover(CoverProblem, Cover),
     /// A verified tour.
     Tour(Shape, Tour),
-    /// The board and the first faults.
-    WrongTour(Board, Vec<String>),
+    /// The squares that it seems meant to visit, and the first faults.
+    WrongTour(Shape, Vec<String>),
 }
 
 impl Reading {
+    /// The one cover or tour in a file.
     pub fn read(&self, path: &Path) -> Result<Found> {
-        self.parse(path, &files::read(path)?)
+        let name = file_name(path);
+        let contents = self.parse(&name, &files::read(path)?)?;
+        Ok(self.found(contents.only().context(name)?))
     }
 
-    /// Reads `bytes`, which came from `path`.
-    pub fn parse(&self, path: &Path, bytes: &[u8]) -> Result<Found> {
-        let shape = self.holes.as_deref().map(read_holes).transpose()?;
+    /// The boards in `bytes`. Lines that are left out are named on standard error, after `name`.
+    pub fn parse(&self, name: &str, bytes: &[u8]) -> Result<Contents> {
         let hints = Hints {
             board: self.board,
             start: self.start.clone(),
-            shape,
+            shape: self.holes.as_deref().map(read_holes).transpose()?,
+            blanks_are_holes: self.blanks_are_holes,
+            torus: self.torus,
         };
-        let name = || {
-            if path == "-" {
-                "standard input".into()
-            } else {
-                path.display().to_string()
+        let contents =
+            knights_notation::read_all(bytes, &hints).with_context(|| name.to_owned())?;
+        if let Some(unread) = &contents.unread {
+            note(format!("{name}: {unread}"));
+        }
+        Ok(contents)
+    }
+
+    pub fn found(&self, document: Document) -> Found {
+        match document {
+            Document::Cover { cover, rule, torus } => {
+                let (board, rule) = (cover.board(), self.rule.or(rule).unwrap_or_default());
+                Found::Cover(CoverProblem { board, rule, torus }, cover)
             }
-        };
-        Ok(
-            match knights_notation::read(bytes, &hints).with_context(name)? {
-                Document::Cover { cover, rule, torus } => {
-                    let rule = self.rule.or(rule).unwrap_or_default();
-                    Found::Cover(
-                        CoverProblem {
-                            board: cover.board(),
-                            rule,
-                            torus: torus || self.torus,
-                        },
-                        cover,
-                    )
-                }
-                Document::Tour { shape, tour } => Found::Tour(shape, tour),
-                Document::WrongTour { board, faults } => Found::WrongTour(board, faults),
-            },
-        )
+            Document::Tour { shape, tour } => Found::Tour(shape, tour),
+            Document::WrongTour { shape, faults } => Found::WrongTour(shape, faults),
+        }
+    }
+}
+
+/// What messages call an input file.
+pub fn file_name(path: &Path) -> String {
+    if path == "-" {
+        "standard input".into()
+    } else {
+        path.display().to_string()
     }
 }
 

@@ -27,5 +27,8 @@ pub use format::{Format, UnknownName};
 pub use graph::{GraphFormat, write_graph};
 pub use music::{Scale, Style};
 pub use picture::Picture;
-pub use read::{Document, FILE_LIMIT, Hints, MAX_FAULTS, ReadError, read, read_holes, read_object};
+pub use read::{
+    Contents, Document, FILE_LIMIT, Hints, MAX_FAULTS, Part, ReadError, read, read_all, read_holes,
+    read_object,
+};
 pub use write::{WriteError, cover_json, cover_rows, digits, tour_json, write_cover, write_tour};

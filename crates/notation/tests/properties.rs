@@ -92,7 +92,8 @@ fn read_all_ways(bytes: &[u8]) {
         Hints {
             board: Some(board),
             start: Some("a1".into()),
-            shape: None,
+            blanks_are_holes: true,
+            ..Hints::default()
         },
         Hints {
             shape,

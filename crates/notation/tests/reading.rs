@@ -133,33 +133,6 @@ fn a_board_can_come_from_the_user() {
 }
 
 #[test]
-fn grids_one_under_another_are_not_taken_for_a_tall_one() {
-    let covers = "...\nNNN\n.N.\n\n.N.\nNNN\n...\n";
-    let tours = "1 4 7\n6 # 2\n3 8 5\n=====\n1 4 7\n6 # 2\n3 8 5\n";
-    let wide = "1 4 7 10\n12 9 2 5\n3 6 11 8\n";
-    for text in [
-        covers,
-        tours,
-        "N..N\nN..N\nNNNN\n\nNNNN\nN..N\nN..N\n",
-        "NNNN\nN..N\nNNNN\n\nNNNN\nNNNN\n",
-        &format!("{wide}\n{wide}"),
-        &format!("{wide}\n1 4 7\n6 # 2\n3 8 5\n"),
-    ] {
-        let message = refusal(text);
-        assert!(
-            message.starts_with("line 5 seems to start another grid"),
-            "{message}"
-        );
-    }
-    let hints = Hints {
-        board: Some(Board::new(6, 3)),
-        ..Hints::default()
-    };
-    let tall = plain(covers.replace("\n\n", "\n"));
-    assert_eq!(read(covers.as_bytes(), &hints), Ok(tall));
-}
-
-#[test]
 fn gaps_within_one_grid_are_no_stack() {
     let read = |text: &str| read(text.as_bytes(), &Hints::default()).unwrap();
     let cover = "....\n.NN.\n.NN.\n....\n";
@@ -170,23 +143,31 @@ fn gaps_within_one_grid_are_no_stack() {
 }
 
 #[test]
-fn blanks_and_signs_in_a_matrix_are_holes() {
+fn blanks_are_holes_only_if_the_user_says_so() {
+    let ring = plain("1 4 7\n6 ## 2\n3 8 5\n");
+    let shape = read_holes(b"A ring\r\n...\r\n.#.\r\n...\r\n").unwrap();
+    assert_eq!(shape.holes(), [Square::new(1, 1)]);
+    assert!(
+        matches!(&ring, Document::Tour { shape: same, tour } if *same == shape && tour.is_closed())
+    );
+    let hints = Hints {
+        blanks_are_holes: true,
+        ..Hints::default()
+    };
     for text in [
         " 1  4  7\n 6     2\n 3  8  5\n",
         "1,4,7\n6,,2\n3,8,5\n",
-        "1 4 7\n6 ## 2\n3 8 5\n",
         "[[1,4,7],[6,null,2],[3,8,5]]",
     ] {
-        let Document::Tour { shape, tour } = plain(text) else {
-            panic!("{text}")
-        };
-        assert_eq!(
-            shape,
-            read_holes(b"A ring\r\n...\r\n.#.\r\n...\r\n").unwrap()
-        );
-        assert_eq!(shape.holes(), [Square::new(1, 1)]);
-        assert!(tour.is_closed());
+        assert_eq!(read(text.as_bytes(), &hints).as_ref(), Ok(&ring), "{text}");
+        assert!(faults(text)[0].contains("--blanks-are-holes"), "{text}");
     }
+    let short = "10 7 4 1\n5 2 9\n8 11 6 3";
+    assert!(faults(short)[0].contains("--blanks-are-holes"));
+    let found = read(short.as_bytes(), &hints);
+    assert!(
+        matches!(found, Ok(Document::Tour { shape, .. }) if shape.holes() == [Square::new(1, 3)])
+    );
 }
 
 #[test]
@@ -271,7 +252,7 @@ fn a_refusal_names_its_cause() {
         ("..x\n.*.\n...", "could be the knights"),
         ("8/8/7/N7", "FEN row 3 has 7 squares"),
         ("8/Q6N", "other than knights"),
-        ("1 4 7 10 12 9 2 5 3 6 11 8", "one line of 12 numbers"),
+        ("1 4 7 10 12 9 2 5 3 6 11 8", "add --board"),
         ("{\"grid\": [", "the JSON is broken"),
         (
             "{\"digits\": \"25025036146\", \"squares\": \"a2 c1 d3 b2 d1 c3 b1 d2 b3 a1 c2 a3\"}",

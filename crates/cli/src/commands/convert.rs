@@ -71,9 +71,10 @@ impl Args {
             );
         }
         match self.reading.read(&self.file)? {
-            Found::WrongTour(board, faults) => {
+            Found::WrongTour(shape, faults) => {
                 return Err(Exit::No.because(format!(
-                    "this is not a tour of {board}: {}; `knights check` names more faults",
+                    "this is not a tour of {}: {}; `knights check` names more faults",
+                    shape.board(),
                     faults[0]
                 )));
             }

@@ -1,6 +1,6 @@
 use knights_board::{Board, Cover, CoverProblem, Rule, Shape, Square};
 
-use super::{Document, Hints, Line, Result, refuse};
+use super::{Document, Hints, Result, refuse};
 
 /// What a file can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,7 @@ pub(super) struct Context {
     pub board: Option<Board>,
     pub start: Option<String>,
     pub shape: Option<Shape>,
+    pub blanks_are_holes: bool,
     pub rule: Option<Rule>,
     pub torus: bool,
 }
@@ -25,6 +26,8 @@ impl Context {
         let mut context = Self {
             board: hints.board,
             start: hints.start.clone(),
+            blanks_are_holes: hints.blanks_are_holes,
+            torus: hints.torus,
             ..Self::default()
         };
         if let Some(shape) = &hints.shape {
@@ -67,41 +70,28 @@ impl Context {
         }
     }
 
-    /// Removes comments, and learns from those like `# cover 8x8 torus` and `# tour 3x5 holes a1`.
-    pub fn take_headings(&mut self, lines: &mut Vec<Line>) -> Result<()> {
-        for comment in lines.iter().filter_map(|line| comment(line.text)) {
-            let mut words = comment.split_whitespace();
-            let kind = match words.next() {
-                Some("cover") => Kind::Cover,
-                Some("tour") => Kind::Tour,
-                _ => continue,
-            };
-            let Some(Ok(board)) = words
-                .next()
-                .filter(|word| word.contains('x'))
-                .map(str::parse)
-            else {
-                continue;
-            };
-            self.kind = Some(kind);
-            self.set_board(board)?;
-            while let Some(word) = words.next() {
-                match word {
-                    "torus" => self.torus = true,
-                    "start" => self.start = self.start.take().or(words.next().map(String::from)),
-                    "holes" => self.set_holes(board, words.by_ref())?,
-                    _ => self.rule = word.parse().ok().or(self.rule),
-                }
+    /// The context below a heading such as `cover 8x8 torus` or `tour 3x5 holes a1`.
+    pub fn under(&self, comment: Option<&str>) -> Result<Self> {
+        let mut context = self.clone();
+        let Some((kind, board, mut words)) = comment.and_then(heading) else {
+            return Ok(context);
+        };
+        context.kind = Some(kind);
+        context.set_board(board)?;
+        while let Some(word) = words.next() {
+            match word {
+                "torus" => context.torus = true,
+                "start" => context.start = context.start.or(words.next().map(String::from)),
+                "holes" => context.set_holes(board, words.by_ref())?,
+                _ => context.rule = word.parse().ok().or(context.rule),
             }
         }
-        lines.retain(|line| comment(line.text).is_none());
-        // A title such as 10x10 is made of the signs of a cover.
-        let is_size =
-            |line: &Line| line.text.contains(['x', 'X']) && line.text.parse::<Board>().is_ok();
-        if lines.first().is_some_and(is_size) {
-            lines.remove(0);
-        }
-        Ok(())
+        Ok(context)
+    }
+
+    /// Whether the user has said that a tour may leave out squares.
+    pub const fn allows_short_rows(&self) -> bool {
+        self.blanks_are_holes || self.shape.is_some()
     }
 
     /// The squares that a tour on `board` must visit.
@@ -136,24 +126,19 @@ impl Context {
     }
 }
 
-/// What follows a comment mark. A row may start with `#` for a hole, so a comment needs a word.
-fn comment(line: &str) -> Option<&str> {
-    // A spreadsheet's error cell, such as `#REF!`, starts a row.
-    if line.starts_with('#')
-        && line
-            .split([',', ';', '\t'])
-            .skip(1)
-            .filter(|cell| cell.parse::<u32>().is_ok())
-            .count()
-            > 1
-    {
-        return None;
-    }
-    let rest = ["#", "//", "%", "c "]
-        .iter()
-        .find_map(|mark| line.trim_start().strip_prefix(mark))?;
-    let has_word = rest
-        .split(|c: char| !c.is_alphabetic())
-        .any(|word| word.len() > 1 && !super::glyphs::are_glyphs(word));
-    (has_word || line.starts_with("c ")).then_some(rest)
+/// What a comment announces, and its other words, if it is a heading.
+pub(super) fn heading(comment: &str) -> Option<(Kind, Board, impl Iterator<Item = &str>)> {
+    let words = comment.split([' ', '\t', ',', ';', '"']);
+    let mut words = words.filter(|word| !word.is_empty());
+    let kind = match words.next()? {
+        "cover" => Kind::Cover,
+        "tour" => Kind::Tour,
+        _ => return None,
+    };
+    let board = words
+        .next()
+        .filter(|word| word.contains('x'))?
+        .parse()
+        .ok()?;
+    Some((kind, board, words))
 }

@@ -2,50 +2,46 @@
 
 use knights_board::{Board, Move, Square, Tour};
 
-use super::{Context, Document, Line, Result, body, context::Kind, refuse, walk};
+use super::{Context, Document, Line, Result, context::Kind, refuse, walk};
 
 /// The smallest rectangle with a tour of more than one square, 3x4, takes this many moves.
-const FEWEST_MOVES: usize = 11;
+pub(super) const FEWEST_MOVES: usize = 11;
 
-pub(super) fn read(lines: &[Line], context: &Context) -> Option<Result<Document>> {
-    let rows = body(lines, |line| {
-        is_numeric(line.text) && line.text.bytes().any(|byte| byte.is_ascii_digit())
-    });
-    let run = |row: &Line| {
-        row.text
-            .trim_matches(is_separator)
-            .bytes()
+/// Whether the lines are digits, and not a grid or a list of numbers.
+pub(super) fn are_digits(lines: &[Line], context: &Context) -> bool {
+    let run = |line: &Line| {
+        let digits = line.text.trim_matches(is_separator).bytes();
+        digits
             .take(FEWEST_MOVES)
             .take_while(u8::is_ascii_digit)
             .count()
     };
-    let spaced = |row: &Line| {
-        let mut words = row.text.split(is_separator).filter(|word| !word.is_empty());
-        words.clone().nth(FEWEST_MOVES - 1).is_some()
-            && words.all(|word| word.len() == 1)
-            && !row.text.split(' ').all(|pair| pair.len() == 3)
+    let is_spaced = |line: &Line| {
+        let mut words = line
+            .text
+            .split(is_separator)
+            .filter(|word| !word.is_empty());
+        words.clone().nth(FEWEST_MOVES - 1).is_some() && words.all(|word| word.len() == 1)
     };
-    let is_binary = |row: &Line| !row.text.bytes().any(|byte| matches!(byte, b'2'..=b'9'));
-    let announced = context.start.is_some() && context.kind == Some(Kind::Tour);
-    let is_digits = match rows {
+    let is_binary = |line: &Line| !line.text.bytes().any(|byte| matches!(byte, b'2'..=b'9'));
+    let is_announced = context.start.is_some() && context.kind == Some(Kind::Tour);
+    let seems_digits = match lines {
         _ if context.kind == Some(Kind::Cover) => false,
-        [] => announced && lines.is_empty(),
-        [_] if announced => true,
-        [row] if lines.len() == 1 && run(row) > 3 && !row.text.trim().contains(is_separator) => {
-            !is_binary(row)
+        [line] if is_announced => return is_numeric(line.text),
+        [line] => {
+            run(line) == FEWEST_MOVES || is_spaced(line) || run(line) > 3 && context.shape.is_some()
         }
-        [row] if lines.len() < 4 && spaced(row) => !is_binary(row),
-        [first, ..] => {
-            run(first) == FEWEST_MOVES
-                && rows.iter().all(|row| is_numeric(row.text))
-                && !rows.iter().all(is_binary)
-        }
+        _ => run(&lines[0]) == FEWEST_MOVES,
     };
-    is_digits.then(|| tour(rows.iter().map(|row| row.text), context))
+    seems_digits && lines.iter().all(|line| is_numeric(line.text)) && !lines.iter().all(is_binary)
+}
+
+pub(super) fn read(lines: &[Line], context: &Context) -> Result<Document> {
+    tour(lines.iter().map(|line| line.text), context)
 }
 
 fn is_separator(c: char) -> bool {
-    matches!(c, ' ' | '\t' | ',' | ';' | '"' | '\'')
+    matches!(c, ' ' | '\t' | ',' | ';' | '"' | '\'' | '[' | ']')
 }
 
 fn is_numeric(text: &str) -> bool {
@@ -96,7 +92,7 @@ pub(super) fn tour<'a>(
         let from = tour.squares().nth(at).filter(|&from| board.contains(from));
         let from = from.map_or("off the board".into(), |from| board.name(from));
         return Ok(walk::wrong(
-            board,
+            shape,
             [format!(
                 "move {}, from {from}, is {stray:?}: the moves are 0 to 7",
                 at + 1
@@ -107,7 +103,7 @@ pub(super) fn tour<'a>(
     Ok(if faults.is_empty() {
         Document::Tour { shape, tour }
     } else {
-        walk::wrong(board, faults)
+        walk::wrong(shape, faults)
     })
 }
 

@@ -2,31 +2,31 @@
 
 use knights_board::Square;
 
-use super::{Context, Document, Line, ReadError, Result, excerpt, refuse};
+use super::{Context, Document, Result, excerpt, refuse};
 
-pub(super) fn read(lines: &[Line], context: &Context) -> Option<Result<Document>> {
+/// The words of a line that could be placements.
+pub(super) fn placements(line: &str) -> impl Iterator<Item = &str> {
     let is_placement = |word: &&str| {
-        word.contains(['N', 'n']) == word.contains(char::is_alphabetic)
+        word.contains('/')
+            && word.contains(['N', 'n']) == word.contains(char::is_alphabetic)
             && word
                 .bytes()
                 .all(|byte| b"0123456789/NnKkQqRrBbPp".contains(&byte))
-            && word.contains('/')
-            && (word.contains(['N', 'n']) || lines.len() == 1)
     };
-    let words = lines
-        .iter()
-        .filter(|line| line.text.contains('/'))
-        .flat_map(|line| line.text.split([' ', '\t', '"', ',', ';']));
-    let mut placements = words.filter(is_placement);
-    let placement = placements.next()?;
-    if placements.next().is_some() {
-        let message = "the file holds more than one FEN record: give each its own file";
-        return Some(Err(ReadError(message.into())));
-    }
-    Some(cover(placement, context))
+    line.split([' ', '\t', '"', '\'', ',', ';'])
+        .filter(is_placement)
 }
 
-fn cover(placement: &str, context: &Context) -> Result<Document> {
+pub(super) fn read(line: &str, context: &Context) -> Result<Document> {
+    let placements: Vec<_> = placements(line).collect();
+    let has_knights = |word: &&&str| word.contains(['N', 'n']);
+    if placements.iter().filter(has_knights).count() > 1 {
+        refuse!("the line holds more than one FEN record: give each its own line");
+    }
+    let placement = placements
+        .iter()
+        .find(has_knights)
+        .unwrap_or(&placements[0]);
     let (mut knights, mut widths) = (Vec::new(), Vec::new());
     for (rank, row) in placement.split_terminator('/').zip(0..) {
         let mut col = 0u32;

@@ -1,9 +1,11 @@
-//! Grids with a sign for each square: covers, and holes files.
+//! A cover as a grid with a sign for each square.
 
-use knights_board::{Board, Shape, Square};
+use std::borrow::Borrow;
+
+use knights_board::{Board, Square};
 
 use super::{
-    Context, Document, Result, Table, refuse,
+    Context, Document, Line, Result, Table, refuse,
     row::{Row, number},
     table,
 };
@@ -14,6 +16,9 @@ const KNIGHTS: &str = "nk♘♞";
 const MARKS: &str = "x*@#●■1";
 /// Signs for an empty square. Beside another of them, `o` is a knight.
 const BLANKS: &str = "o0.-_+·•○□–—… ";
+
+/// No taller board is printed before it is solved.
+const LARGEST_UNSOLVED: usize = 100;
 
 pub(super) fn are_glyphs(word: &str) -> bool {
     word.chars().all(|c| {
@@ -40,7 +45,7 @@ impl Signs {
     fn new(table: &Table) -> Result<Self> {
         let signs_of = |row: &Row| {
             let mut signs = Vec::new();
-            for word in row.cells.iter().map(|&cell| row.text(cell)) {
+            for word in row.cells.iter().map(|&cell| row.word(cell)) {
                 match word {
                     "" => signs.push(' '),
                     "0.0" | "1.0" if row.cells.len() > 1 => signs.extend(word.chars().next()),
@@ -62,23 +67,13 @@ impl Signs {
             signs
         };
         let rows: Vec<_> = table.rows.iter().map(signs_of).collect();
-        let board = table::board(rows.iter().map(Vec::len))?;
-        for (signs, row) in rows.iter().zip(&table.rows) {
-            if signs.contains(&'?') {
-                refuse!(
-                    "line {} has a number where a sign should be",
-                    row.line.number
-                );
-            }
-            if signs.len() != board.cols() as usize {
-                refuse!(
-                    "line {} has {} squares where other rows have {}: give every square a sign, such as . for an empty one",
-                    row.line.number,
-                    signs.len(),
-                    board.cols()
-                );
-            }
+        if let Some(at) = rows.iter().position(|signs| signs.contains(&'?')) {
+            refuse!(
+                "line {} has a number where a sign should be",
+                table.lines[at]
+            );
         }
+        let board = table::rectangle(table, rows.iter().map(Vec::len))?;
         Ok(Self {
             board,
             signs: rows.concat(),
@@ -94,22 +89,46 @@ impl Signs {
     }
 }
 
+/// Whether the rows have empty cells and knights, and no sign for an empty square.
+pub(super) fn blanks_are_empty_cells<'a, R: Borrow<Row<'a>>>(
+    rows: impl Iterator<Item = R>,
+) -> bool {
+    let is_knight = |c: char| !BLANKS.contains(c.to_ascii_lowercase());
+    let mut has_empty_cell = false;
+    for row in rows {
+        let row = row.borrow();
+        if !row
+            .words()
+            .all(|word| are_glyphs(word) && word.len() < 4 && word.chars().all(is_knight))
+        {
+            return false;
+        }
+        has_empty_cell |=
+            row.cells.iter().any(|cell| cell.is_empty()) && row.words().next().is_some();
+    }
+    has_empty_cell
+}
+
+/// Whether a grid has one sign on all its squares, or on all but a start.
+pub(super) fn is_unsolved(lines: &[Line]) -> bool {
+    let Some(Ok(table)) = (2..=LARGEST_UNSOLVED)
+        .contains(&lines.len())
+        .then(|| Table::new(lines))
+    else {
+        return false;
+    };
+    let table = table.without_labels().sign_by_sign();
+    let words = || table.rows.iter().flat_map(Row::words);
+    let is_usual = |usual| words().filter(|&word| word != usual).nth(1).is_none();
+    words().take(2).any(is_usual)
+}
+
 pub(super) fn cover(mut table: Table, context: &Context) -> Result<Document> {
-    let is_blank = |c: char| BLANKS.contains(c.to_ascii_lowercase());
-    let blanks_are_empty_cells = table
-        .rows
-        .iter()
-        .any(|row| row.cells.iter().any(|cell| cell.is_empty()))
-        && !table
-            .rows
-            .iter()
-            .flat_map(Row::words)
-            .any(|word| word.contains(is_blank));
+    let blanks_are_empty_cells = blanks_are_empty_cells(table.rows.iter());
     if !blanks_are_empty_cells {
         table = table.without_margins()?;
     }
     let grid = Signs::new(&table)?;
-    table.expect_one_grid(grid.board, context)?;
     if blanks_are_empty_cells && context.board.is_none() && !grid.board.is_square() {
         refuse!(
             "the empty squares are empty cells, so the board's edges are unclear: if it is {0}, add --board {0}; else put . on the empty squares",
@@ -130,20 +149,4 @@ pub(super) fn cover(mut table: Table, context: &Context) -> Result<Document> {
         (_, marks, _) => marks,
     };
     context.cover(grid.board, grid.squares(|sign| knights.contains(sign)))
-}
-
-pub(super) fn holes(table: Table) -> Result<Shape> {
-    let grid = Signs::new(&table.without_labels().without_margins()?)?;
-    if let Some(square) = grid.squares(|sign| !matches!(sign, '#' | '.')).next() {
-        let sign = grid.signs[grid.board.index(square)];
-        refuse!(
-            "{} is {sign:?}: a holes file has # for a missing square and . for a present one",
-            grid.board.name(square)
-        );
-    }
-    let shape = Shape::new(grid.board, grid.squares(|sign| sign == '#'));
-    if shape.area() == 0 {
-        refuse!("every square is a hole: # is a missing square and . a present one");
-    }
-    Ok(shape)
 }

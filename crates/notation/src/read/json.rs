@@ -1,64 +1,95 @@
-//! JSON: the product's own objects, and bare arrays of rows, names or pairs.
+//! JSON objects: the product's own, and others with a key that holds a solution.
 
 use knights_board::Board;
-use serde_json::{Map, Value};
+use serde::de::IgnoredAny;
+use serde_json::{Deserializer, Map, Value};
 
-use super::{Context, Document, ReadError, Result, context::Kind, digits, read_text, refuse, walk};
+use super::{
+    Context, Document, Line, Part, ReadError, Result, context::Kind, digits, parts, refuse, walk,
+};
 
 /// The keys that can hold the solution itself.
 const BODIES: [&str; 7] = ["grid", "matrix", "digits", "squares", "tour", "path", "fen"];
 
-/// `None` if the text is not meant as JSON.
-pub(super) fn read(text: &str, context: &Context) -> Option<Result<Document>> {
-    let Some(rest) = text.trim_start().strip_prefix(['{', '[']) else {
-        return Some(document(&object_under_title(text)?, context.clone()));
+/// The length of the object, or array of objects, that starts `text`. A broken one goes on while
+/// its lines are indented.
+pub(super) fn length(text: &str) -> Option<usize> {
+    let start = text.trim_start_matches([' ', '\t']);
+    let object = start.strip_prefix('[').map_or(start, str::trim_start);
+    let (_, after) = object
+        .strip_prefix('{')?
+        .trim_start()
+        .strip_prefix('"')?
+        .split_once('"')?;
+    after.trim_start().strip_prefix(':')?;
+    let mut values = Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    if let Some(Ok(_)) = values.next() {
+        let length = values.byte_offset();
+        // An object such as {"row": 2, "col": 0} is a step in a list.
+        let first = &object[..object.find('}')?];
+        let is_step = !first.contains(['['])
+            && first.matches(':').count() <= 3
+            && first.len() < 60
+            && !BODIES
+                .iter()
+                .chain(&["kind"])
+                .any(|key| first.to_lowercase().contains(key));
+        return (!is_step).then_some(length);
+    }
+    let mut lines = text.split_inclusive(['\n', '\r']);
+    let first = lines.next()?.len();
+    let indented = lines.take_while(|line| line.starts_with([' ', '\t', '"', ']', '}', '\n']));
+    Some(first + indented.map(str::len).sum::<usize>())
+}
+
+/// The solution in an object, or each one in an array.
+pub(super) fn parts(line: Line, context: &Context) -> Vec<Part> {
+    let part = |place, object, document| Part {
+        place,
+        object,
+        document,
     };
-    match serde_json::from_str(text) {
-        Ok(value) => Some(document(&value, context.clone())),
-        Err(error) if text.trim_start().starts_with('{') && rest.trim_start().starts_with('"') => {
-            Some(Err(ReadError(format!("the JSON is broken: {error}"))))
-        }
-        // Python, NumPy and Mathematica print arrays that are not JSON, some on one line.
-        Err(_) => Some(read_text(&rows_on_lines(text), context.clone())),
+    let item = |(value, number): (Value, usize)| {
+        part(
+            format!("item {number}"),
+            Some(value.to_string()),
+            document(&value, context.clone()),
+        )
+    };
+    let place = format!("line {}", line.number);
+    match serde_json::from_str(line.text) {
+        Err(error) => vec![part(
+            place,
+            None,
+            Err(ReadError(format!("the JSON is broken: {error}"))),
+        )],
+        Ok(Value::Array(items)) => items.into_iter().zip(1..).map(item).collect(),
+        Ok(object) => vec![part(
+            place,
+            Some(line.text.into()),
+            document(&object, context.clone()),
+        )],
     }
 }
 
-/// An object that starts a line near the top, after a comment or a Markdown fence.
-fn object_under_title(text: &str) -> Option<Value> {
-    let start = memchr::memmem::find(&text.as_bytes()[..text.len().min(1000)], b"\n{")?;
-    serde_json::Deserializer::from_str(&text[start..])
-        .into_iter()
-        .next()?
-        .ok()
-}
-
-fn rows_on_lines(text: &str) -> String {
-    text.split([']', '}'])
-        .map(|row| row.trim_start_matches(','))
-        .collect::<Vec<_>>()
-        .join(if text.trim().contains('\n') {
-            " "
-        } else {
-            "\n"
-        })
-}
-
 fn document(value: &Value, context: Context) -> Result<Document> {
-    match value {
-        Value::Object(object) => from_object(object, context),
-        Value::Array(items) => match &items[..] {
-            [only @ Value::Object(_)] => document(only, context),
-            [Value::Object(_), ..] => refuse!(
-                "the JSON lists {} objects: give each cover or tour its own file",
-                items.len()
-            ),
-            [Value::Number(_), ..] => read_text(&as_line(value), context),
-            _ => read_text(
-                &items.iter().map(as_line).collect::<Vec<_>>().join("\n"),
-                context,
-            ),
-        },
-        _ => read_text(&as_line(value), context),
+    let text = match value {
+        Value::Object(object) => return from_object(object, context),
+        Value::Array(rows) if !rows.iter().all(Value::is_number) => {
+            let lines = rows.iter().map(as_line).collect::<Vec<_>>().join("\n");
+            // Where the holes are named, a null stands on each.
+            if context.shape.is_some() {
+                lines.replace("null", "#")
+            } else {
+                lines
+            }
+        }
+        _ => as_line(value),
+    };
+    let contents = parts::read(&text, &context)?;
+    match contents.unread {
+        Some(_) => refuse!("the JSON's solution has something other than squares in it"),
+        None => contents.only(),
     }
 }
 
@@ -66,7 +97,6 @@ fn as_line(value: &Value) -> String {
     match value {
         Value::Array(cells) => cells.iter().map(as_line).collect::<Vec<_>>().join(","),
         Value::String(text) => text.clone(),
-        Value::Null => "#".into(),
         Value::Bool(knight) => if *knight { "N" } else { "." }.into(),
         _ => value.to_string(),
     }
@@ -98,8 +128,8 @@ fn from_object(object: &Map<String, Value>, mut context: Context) -> Result<Docu
     };
     context.rule = get("rule").map(|rule| as_line(rule).parse()).transpose()?;
     context.torus = match get("torus") {
-        None => false,
-        Some(Value::Bool(torus)) => *torus,
+        None => context.torus,
+        Some(Value::Bool(torus)) => *torus || context.torus,
         Some(_) => refuse!("\"torus\" must be true or false"),
     };
     context.start = context
@@ -133,12 +163,12 @@ fn from_object(object: &Map<String, Value>, mut context: Context) -> Result<Docu
         }
     }
     match agreed {
-        Some((_, Document::Tour { tour, .. }))
+        Some((_, Document::Tour { shape, tour }))
             if get("closed") == Some(&Value::Bool(true)) && !tour.is_closed() =>
         {
             let [start, end] = [tour.start, tour.end()].map(|square| tour.board.name(square));
             Ok(walk::wrong(
-                tour.board,
+                shape,
                 [format!(
                     "the file says closed, but {end} to {start} is not a knight's move"
                 )],

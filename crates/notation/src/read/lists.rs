@@ -4,98 +4,177 @@ use std::collections::HashSet;
 
 use knights_board::{Board, Move, Square};
 
-use super::{Context, Document, Line, Result, Table, body, context::Kind, excerpt, refuse, walk};
+use super::{
+    Context, Document, Form, Line, Result, arrays, context::Kind, glyphs::are_glyphs,
+    numbers::numbers_in, refuse, walk,
+};
 
 /// Chess names such as `a1 b3`, `1. Na1 2. Nb3` and `a1->b3`.
-pub(super) fn names(lines: &[Line], context: &Context) -> Option<Result<Document>> {
-    let rows = body(lines, |line| {
-        names_in(line.text).is_some_and(|names| !names.is_empty())
-    });
-    // A lone name, in a file that says nothing, is more likely a title.
-    let is_lone = matches!(rows, [row] if names_in(row.text)?.len() == 1) && lines.len() > 1;
-    let is_empty_cover = lines.is_empty() && context.kind == Some(Kind::Cover);
-    (!(rows.is_empty() || is_lone) || is_empty_cover).then(|| {
-        let mut names = Vec::new();
-        for row in rows {
-            let Some(more) = names_in(row.text) else {
-                refuse!(
-                    "line {} is not a list of squares, but has some before and after it: {}",
-                    row.number,
-                    excerpt(row.text)
-                );
-            };
-            names.extend(more);
+pub(super) fn names(lines: &[Line], context: &Context) -> Result<Document> {
+    let names: Vec<_> = lines.iter().flat_map(|line| names_in(line.text)).collect();
+    named(&names, context)
+}
+
+/// The cover or tour through the squares with these names.
+pub(super) fn named(names: &[&str], context: &Context) -> Result<Document> {
+    let on = |board: Board| {
+        names
+            .iter()
+            .map(move |name| Ok(board.parse_square(name)?))
+            .collect::<Result<Vec<_>>>()
+    };
+    let board = context.board.map_or_else(|| span_of_names(names), Ok)?;
+    list(board, on(board)?, context)
+}
+
+/// The smallest board that has squares with these names.
+pub(super) fn span_of_names(names: &[&str]) -> Result<Board> {
+    let largest = Board::new(Board::MAX_SIDE, Board::MAX_SIDE);
+    let squares = names.iter().map(|name| Ok(largest.parse_square(name)?));
+    let squares = squares.collect::<Result<Vec<_>>>()?;
+    span(
+        squares
+            .iter()
+            .map(|at| Square::new(largest.rows() - 1 - at.row, at.col)),
+    )
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    words.filter(|word| word.starts_with(|c: char| c.is_ascii_alphabetic()))
+}
+
+/// The names that make up a word such as `b3`, `Nb3`, `Nxb3` or `a1b3`.
+fn push_names<'a>(mut word: &'a str, names: &mut Vec<&'a str>) -> Option<()> {
+    let before = names.len();
+    if let [b'N', b'a'..=b'z', ..] | [b'A'..=b'Z', b'a'..=b'z', b'1'..=b'9', ..] = word.as_bytes() {
+        word = &word[1..];
+        word = word
+            .strip_prefix('x')
+            .filter(|rest| rest.len() == 2 && !rest.starts_with(char::is_numeric))
+            .unwrap_or(word);
+    }
+    while !word.is_empty() {
+        let rank = word.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let end = rank + word[rank..].bytes().take_while(u8::is_ascii_digit).count();
+        let file = &word.as_bytes()[..rank];
+        let is_one_case =
+            file.iter().all(u8::is_ascii_lowercase) || file.iter().all(u8::is_ascii_uppercase);
+        if !(1..=7).contains(&rank) || end == rank || word[rank..].starts_with('0') || !is_one_case
+        {
+            names.truncate(before);
+            return None;
         }
-        let largest = Board::new(Board::MAX_SIDE, Board::MAX_SIDE);
-        let board = context.board.map_or_else(
-            || {
-                let squares = names.iter().map(|name| Ok(largest.parse_square(name)?));
-                let squares = squares.collect::<Result<Vec<_>>>()?;
-                span(
-                    squares
-                        .iter()
-                        .map(|at| Square::new(largest.rows() - 1 - at.row, at.col)),
+        names.push(&word[..end]);
+        word = &word[end..];
+    }
+    Some(())
+}
+
+/// The names on a line, and how many other words it has.
+fn names_and_words(line: &str) -> (Vec<&str>, usize) {
+    let mut names = Vec::new();
+    let others = words(line)
+        .filter(|word| push_names(word, &mut names).is_none())
+        .count();
+    // Among words, something like `run1` is one more word.
+    let is_long = |name: &&str| name.bytes().take_while(u8::is_ascii_alphabetic).count() > 2;
+    let long = names.iter().copied().filter(is_long).count();
+    if long < 3 && (others > 0 || line.contains([':', '='])) {
+        names.retain(|name| !is_long(name));
+        return (names, others + long);
+    }
+    (names, others)
+}
+
+pub(super) fn names_in(line: &str) -> Vec<&str> {
+    names_and_words(line).0
+}
+
+/// How many squares a line of a list has, and how many words beside them.
+pub(super) fn squares_and_words(form: Form, line: &str) -> (usize, usize) {
+    match form {
+        Form::Names => {
+            let (names, words) = names_and_words(line);
+            (names.len(), words)
+        }
+        _ => (
+            pairs_in(line).map_or(1, |pairs| pairs.len()),
+            words(line).count(),
+        ),
+    }
+}
+
+/// The two numbers in a text such as `3, 2`, `3/2`, `3 . 2` or `x=3, y=2`.
+pub(super) fn pair(text: &str) -> Option<[u32; 2]> {
+    let mut numbers = numbers_in(text);
+    let pair = [numbers.next()?, numbers.next()?];
+    let is_signed = |(at, _)| !text[..at].ends_with(char::is_numeric);
+    let is_plain = numbers.next().is_none()
+        && text.matches([',', ';', '\t']).count()
+            <= 1 + usize::from(text.trim_end().ends_with(','))
+        && !text.contains(['#', '*', '|'])
+        && !text.match_indices('-').any(is_signed)
+        && (!text.contains('.') || text.contains(" . "));
+    is_plain.then_some(pair)
+}
+
+/// The pairs on a line, if each has its own brackets or they are set apart in some other way.
+pub(super) fn pairs_in(line: &str) -> Option<Vec<[u32; 2]>> {
+    let all = |pairs: Option<Vec<_>>, fewest| pairs.filter(|pairs| pairs.len() >= fewest);
+    let groups = arrays::groups(line).map(|group| &line[group.inside]);
+    let bracketed = groups
+        .filter(|inside| numbers_in(inside).nth(1).is_some())
+        .map(pair);
+    all(bracketed.collect(), 1).or_else(|| {
+        // A bare pair may be a row of a grid, unless a slash or a dash joins it.
+        let is_joined = line.contains(['/', '-']) && !(line.len() > 3 && are_glyphs(line));
+        let fewest = if is_joined { 1 } else { 2 };
+        ["->", "→", ";", "\"", " ", ","]
+            .iter()
+            .find_map(|separator| {
+                let texts = line
+                    .split(separator)
+                    .filter(|text| text.contains(char::is_numeric));
+                let is_bare = |text: &&str| {
+                    !text.contains(char::is_alphabetic)
+                        && (fewest > 1 || !text.trim().ends_with('-'))
+                };
+                all(
+                    texts
+                        .map(|text| pair(Some(text).filter(is_bare)?))
+                        .collect(),
+                    fewest,
                 )
-            },
-            Ok,
-        )?;
-        let squares = names.iter().map(|name| Ok(board.parse_square(name)?));
-        list(board, &squares.collect::<Result<Vec<_>>>()?, context)
+            })
     })
 }
 
-/// The names on a line, after any label that ends in a colon, unless it holds other words too.
-fn names_in(line: &str) -> Option<Vec<&str>> {
-    let is_label = |label: &str| !label.contains(|c: char| c.is_ascii_digit());
-    let line = line
-        .split_once(':')
-        .filter(|(label, _)| is_label(label))
-        .map_or(line, |(_, rest)| rest);
-    let mut names = Vec::new();
-    for mut word in line.split(|c: char| !c.is_ascii_alphanumeric()) {
-        if word.bytes().all(|byte| byte.is_ascii_digit()) {
-            continue;
-        }
-        if let [b'N', b'a'..=b'z', ..] = word.as_bytes() {
-            word = &word[1..];
-        }
-        while !word.is_empty() {
-            let rank = word
-                .find(|c: char| c.is_ascii_digit())
-                .filter(|at| (1..=7).contains(at))?;
-            let end = word[rank..]
-                .find(|c: char| !c.is_ascii_digit())
-                .map_or(word.len(), |at| rank + at);
-            names.push(&word[..end]);
-            word = &word[end..];
-        }
-    }
-    Some(names)
+/// Pairs of row and column.
+pub(super) fn pairs(lines: &[Line], context: &Context) -> Result<Document> {
+    let on_line =
+        |line: &Line| pairs_in(line.text).unwrap_or_else(|| pair(line.text).into_iter().collect());
+    paired(&lines.iter().flat_map(on_line).collect::<Vec<_>>(), context)
 }
 
-/// Pairs of row and column, from 1, or from 0 if there is a 0.
-pub(super) fn pairs(table: &Table, context: &Context) -> Option<Result<Document>> {
-    let numbers = table.pairs()?;
-    let first = u32::from(!numbers.contains(&0));
-    let squares: Vec<_> = numbers
-        .chunks(2)
-        .map(|pair| Square::new(pair[0] - first, pair[1] - first))
+/// The cover or tour through these rows and columns, which count from 1, or from 0 if there is a 0.
+pub(super) fn paired(pairs: &[[u32; 2]], context: &Context) -> Result<Document> {
+    let first = u32::from(!pairs.as_flattened().contains(&0));
+    let squares: Vec<_> = pairs
+        .iter()
+        .map(|[row, col]| Square::new(row - first, col - first))
         .collect();
-    Some(
-        context
-            .board
-            .map_or_else(|| span(squares.iter().copied()), Ok)
-            .and_then(|board| {
-                if let Some(at) = squares.iter().find(|&&at| !board.contains(at)) {
-                    refuse!(
-                        "{},{} is off the {board} board: pairs are ROW,COL",
-                        at.row + first,
-                        at.col + first
-                    );
-                }
-                list(board, &squares, context)
-            }),
-    )
+    let board = context
+        .board
+        .map_or_else(|| span(squares.iter().copied()), Ok)?;
+    if let Some(at) = squares.iter().find(|&&at| !board.contains(at)) {
+        refuse!(
+            "{},{} is off the {board} board: pairs are ROW,COL",
+            at.row + first,
+            at.col + first
+        );
+    }
+    list(board, squares, context)
 }
 
 /// The smallest board that holds the squares.
@@ -109,15 +188,46 @@ fn span(squares: impl Iterator<Item = Square>) -> Result<Board> {
     Ok(format!("{rows}x{cols}").parse()?)
 }
 
-/// A list is a tour if it mostly goes by knight's moves, or is too long to be meant as a cover.
-pub(super) fn list(board: Board, squares: &[Square], context: &Context) -> Result<Document> {
-    let moves = squares
+/// How many of the steps from one square to the next are knight's moves.
+pub(super) fn knight_moves(squares: &[Square]) -> usize {
+    squares
         .windows(2)
         .filter(|pair| Move::between(pair[0], pair[1]).is_some())
-        .count();
-    let seems_tour = 2 * moves > squares.len() || 2 * squares.len() > board.area().max(24);
+        .count()
+}
+
+/// A list is a tour if it mostly goes by knight's moves, or is too long to be meant as a cover.
+pub(super) fn list(board: Board, mut squares: Vec<Square>, context: &Context) -> Result<Document> {
+    let joints = || squares.get(1..).unwrap_or_default().chunks_exact(2);
+    if 2 * joints().filter(|joint| joint[0] == joint[1]).count() > joints().len().max(1) {
+        // Each move gives the square that it leaves as well as the one that it reaches.
+        let breaks = joints().zip(2..).filter(|(joint, _)| joint[0] != joint[1]);
+        let fault = |(joint, number): (&[Square], usize)| {
+            let [end, start] = [joint[0], joint[1]].map(|square| board.name(square));
+            format!("move {number} is from {start}, but the knight is on {end}")
+        };
+        if breaks.clone().next().is_some() {
+            return Ok(walk::wrong(context.shape(board), breaks.map(fault)));
+        }
+        squares = squares
+            .iter()
+            .take(1)
+            .chain(squares.iter().skip(1).step_by(2))
+            .copied()
+            .collect();
+    }
+    let seems_tour =
+        2 * knight_moves(&squares) > squares.len() || 2 * squares.len() > board.area().max(24);
     if context.kind.map_or(seems_tour, |kind| kind == Kind::Tour) {
-        return Ok(walk::judge(context.shape(board), squares));
+        let start = context
+            .start
+            .as_ref()
+            .map(|name| board.parse_square(name))
+            .transpose()?;
+        if let Some(start) = start.filter(|start| squares.first() != Some(start)) {
+            squares.insert(0, start);
+        }
+        return Ok(walk::judge(context.shape(board), &squares));
     }
     if context.board.is_none() {
         refuse!(
@@ -132,5 +242,5 @@ pub(super) fn list(board: Board, squares: &[Square], context: &Context) -> Resul
             board.name(twice)
         );
     }
-    context.cover(board, squares.iter().copied())
+    context.cover(board, squares)
 }

@@ -3,128 +3,67 @@
 use knights_board::{Board, Shape, Square};
 
 use super::{
-    Context, Document, MAX_FAULTS, Result, Table,
-    glyphs::shows_a_square,
-    refuse,
-    row::{Cell, Row, number},
-    table, walk,
+    Context, Document, MAX_FAULTS, Result, Table, glyphs::shows_a_square, row::number, table, walk,
 };
 
 /// What a cell of the matrix says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Entry {
     Visit(u32),
-    /// A blank, or a mark such as `#`.
+    /// The word for the first visit, in place of its number.
+    Start,
+    /// The word for the last.
+    End,
+    /// A mark such as `#`.
     Hole,
+    /// Nothing, which is a hole only if the user says so.
+    Blank,
     /// `-1` or a sign such as `.`, which programs leave on the squares that they never reached.
     Unreached,
 }
 
 impl Entry {
     fn new(word: &str) -> Self {
-        number(word).map_or(
-            if word == "-1" || shows_a_square(word) {
-                Self::Unreached
-            } else {
-                Self::Hole
-            },
-            Self::Visit,
-        )
+        let marked = || {
+            let rest = word.strip_suffix(['-', '*'])?;
+            number(rest.strip_prefix(['-', '*']).unwrap_or(rest))
+        };
+        let is = |words: [&str; 2]| words.iter().any(|other| word.eq_ignore_ascii_case(other));
+        match number(word).or_else(marked) {
+            Some(visit) => Self::Visit(visit),
+            None if word.is_empty() => Self::Blank,
+            None if is(["start", "s"]) => Self::Start,
+            None if is(["end", "e"]) => Self::End,
+            None if word == "-1" || shows_a_square(word) => Self::Unreached,
+            None => Self::Hole,
+        }
     }
 }
 
-pub(super) fn read(table: Table, context: &Context) -> Result<Document> {
-    let table = table.without_margins()?;
-    let mut rows: Vec<Vec<_>> = table
-        .rows
-        .iter()
-        .map(|row| {
-            row.cells
-                .iter()
-                .map(|&cell| Entry::new(row.text(cell)))
-                .collect()
-        })
-        .collect();
-    if let [row] = &rows[..]
-        && row.len() > 4
-        && !row.contains(&Entry::Hole)
+/// Whether a word marks the first or the last visit, as `start`, `end` and `*64*` do.
+pub(super) fn is_end_mark(word: &str) -> bool {
+    matches!(
+        Entry::new(word),
+        Entry::Visit(_) | Entry::Start | Entry::End
+    )
+}
+
+pub(super) fn read(mut table: Table, context: &Context) -> Result<Document> {
+    let size = (table.rows.len(), table.rows[0].cells.len());
+    if context
+        .board
+        .is_none_or(|board| size != (board.rows() as usize, board.cols() as usize))
     {
-        refuse!(
-            "one line of {} numbers could be a matrix or a list of squares: put each row of the matrix on its own line",
-            row.len()
-        );
+        table = table.without_margins()?;
     }
-    let is_ragged = |rows: &[Vec<Entry>]| rows.iter().any(|row| row.len() != rows[0].len());
-    if is_ragged(&rows)
-        && let Some(aligned) =
-            aligned(&table, |cell| cell.end).or_else(|| aligned(&table, |cell| cell.start))
-    {
-        rows = aligned;
-    }
-    if let Some(shape) = context
-        .shape
-        .as_ref()
-        .filter(|shape| !shape.holes().is_empty() && shape.board().rows() as usize == rows.len())
-    {
-        for (row, at) in rows.iter_mut().zip(0..) {
-            let is_hole = |col: usize| {
-                col < shape.board().cols() as usize && !shape.contains(Square::new(at, col as u32))
-            };
-            while is_hole(row.len()) {
-                row.push(Entry::Hole);
-            }
-        }
-    }
-    let board = table::board(rows.iter().map(Vec::len))?;
-    let one_grid = table.expect_one_grid(board, context);
+    let rows = table.filled(Entry::new, Entry::Blank, context.allows_short_rows());
     drop(table);
-    if is_ragged(&rows) {
-        return one_grid.map(|()| walk::wrong(board, ragged_rows(board, &rows)));
+    let board = table::board(rows.iter().map(Vec::len))?;
+    if rows.iter().any(|row| row.len() != rows[0].len()) {
+        return Ok(walk::wrong(Shape::full(board), ragged_rows(board, &rows)));
     }
-    if let Err(other_board) = context.expect(board) {
-        return one_grid.and(Err(other_board));
-    }
-    match judge(board, &rows.concat(), context) {
-        // Several tours would repeat their numbers, so a valid one is one whatever its gaps.
-        tour @ Document::Tour { .. } => Ok(tour),
-        wrong => one_grid.map(|()| wrong),
-    }
-}
-
-/// The rows with holes where the columns are blank, if the cells' edges line up as in a printed
-/// table. Rows that are merely short at the right are taken for mistakes.
-fn aligned(table: &Table, edge: fn(Cell) -> u32) -> Option<Vec<Vec<Entry>>> {
-    let cells = || table.rows.iter().flat_map(|row| row.cells.iter().copied());
-    let gaps = table.rows.iter().flat_map(|row| {
-        row.cells
-            .windows(2)
-            .map(|pair| edge(pair[1]) - edge(pair[0]))
-    });
-    let (pitch, first) = (
-        gaps.min().filter(|&pitch| pitch > 0)?,
-        cells().map(edge).min()?,
-    );
-    let cols = ((cells().map(edge).max()? - first) / pitch + 1) as usize;
-    let fits =
-        |cell: Cell| (edge(cell) - first).is_multiple_of(pitch) && cell.end - cell.start < pitch;
-    if table.rows.iter().any(|row| row.delimited)
-        || !cells().all(fits)
-        || cols * table.rows.len() > 64 * cells().count()
-    {
-        return None;
-    }
-    let mut has_inner_hole = false;
-    let place = |row: &Row| {
-        let mut entries = vec![Entry::Hole; cols];
-        for (at, &cell) in row.cells.iter().enumerate() {
-            let col = ((edge(cell) - first) / pitch) as usize;
-            entries[col] = Entry::new(row.text(cell));
-            has_inner_hole |= col != at;
-        }
-        entries
-    };
-    let rows = table.rows.iter().map(place).collect();
-    has_inner_hole.then_some(rows)
+    context.expect(board)?;
+    Ok(judge(board, &rows.concat(), context))
 }
 
 fn ragged_rows(board: Board, rows: &[Vec<Entry>]) -> impl Iterator<Item = String> {
@@ -132,17 +71,18 @@ fn ragged_rows(board: Board, rows: &[Vec<Entry>]) -> impl Iterator<Item = String
     rows.iter().zip(0..).filter(move |(row, _)| row.len() != cols).map(move |(row, at)| {
         let square = board.name(Square::new(at, row.len().min(cols - 1) as u32));
         let fault = if row.len() < cols { "has no number" } else { "is not the last of its row" };
-        format!("{square} {fault}: row {} from the top has {} cells, not {cols} (write # for a hole)", at + 1, row.len())
+        format!("{square} {fault}: row {} from the top has {} cells, not {cols} (if short rows end in holes, add --blanks-are-holes)", at + 1, row.len())
     })
 }
 
 fn judge(board: Board, entries: &[Entry], context: &Context) -> Document {
     let cells = || board.squares().zip(entries.iter().copied());
-    // Where the numbers run to the size of the whole board, a blank is a gap and not a hole.
+    // Where the numbers run to the size of the whole board, one is missing and nothing is a hole.
     let last = board.area() - usize::from(entries.contains(&Entry::Visit(0)));
     let counts_every_square = entries.contains(&Entry::Visit(last as u32));
+    let is_hole = |entry| entry == Entry::Hole || entry == Entry::Blank && context.blanks_are_holes;
     let holes = cells()
-        .filter(|&(_, entry)| entry == Entry::Hole && !counts_every_square)
+        .filter(|&(_, entry)| is_hole(entry) && !counts_every_square)
         .map(|(square, _)| square);
     let shape = context
         .shape
@@ -154,14 +94,24 @@ fn judge(board: Board, entries: &[Entry], context: &Context) -> Document {
         .filter(|&(_, entry)| entry == Entry::Visit(0))
         .count();
     let reaches_area = present().any(|(_, entry)| entry == Entry::Visit(shape.area() as u32));
-    let first = usize::from(!matches!(zeros, 1 | 2) || reaches_area);
+    let starts_below_1 = entries.contains(&Entry::Start) && entries.contains(&Entry::Visit(1));
+    let first = usize::from(!(matches!(zeros, 1 | 2) || starts_below_1) || reaches_area);
+    let is_unknown = |entry| {
+        matches!(entry, Entry::Hole | Entry::Blank | Entry::Unreached)
+            || first == 1 && entry == Entry::Visit(0)
+    };
 
     let mut faults = Vec::new();
     let mut order: Vec<Option<Square>> = vec![None; shape.area()];
     for (square, entry) in cells() {
         let name = || board.name(square);
+        let entry = match entry {
+            Entry::Start => Entry::Visit(first as u32),
+            Entry::End => Entry::Visit((shape.area() + first).saturating_sub(1) as u32),
+            other => other,
+        };
         let fault = match (entry, shape.contains(square)) {
-            (Entry::Visit(0) | Entry::Hole | Entry::Unreached, false) => continue,
+            (Entry::Visit(0) | Entry::Hole | Entry::Blank | Entry::Unreached, false) => continue,
             (Entry::Visit(visit), false) => format!("{} is a hole, but holds {visit}", name()),
             (Entry::Visit(visit), true) if visit as usize >= first => {
                 match order.get_mut(visit as usize - first) {
@@ -181,9 +131,16 @@ fn judge(board: Board, entries: &[Entry], context: &Context) -> Document {
                     ),
                 }
             }
-            (Entry::Unreached, true) if context.shape.is_none() => format!(
-                "{} is never visited (write # for a hole, or add --holes)",
-                name()
+            _ if faults.is_empty() && context.shape.is_none() => format!(
+                "{} is never visited: only {} of the {} squares are numbered ({})",
+                name(),
+                present().filter(|&(_, entry)| !is_unknown(entry)).count(),
+                shape.area(),
+                match entry {
+                    Entry::Blank if !context.blanks_are_holes =>
+                        "if blanks are holes, add --blanks-are-holes",
+                    _ => "if the others are holes, write # on them or add --holes",
+                }
             ),
             _ => format!("{} is never visited", name()),
         };
@@ -212,5 +169,5 @@ fn judge(board: Board, entries: &[Entry], context: &Context) -> Document {
     let empty = order
         .is_empty()
         .then(|| "every square is a hole".to_owned());
-    walk::wrong(board, faults.into_iter().chain(gaps).chain(empty))
+    walk::wrong(shape, faults.into_iter().chain(gaps).chain(empty))
 }

@@ -1,20 +1,30 @@
-//! Reading covers and tours as people write them.
+//! Reading covers and tours as people and programs write them.
+//!
+//! [`lines`] tells each line's form, and groups the lines into blocks. [`parts`] cuts a block into
+//! its boards, and hands each to the reader of its form.
 
+mod arrays;
 mod context;
+mod cuts;
 mod digits;
 mod fen;
+mod form;
 mod glyphs;
+mod holes;
 mod json;
+mod lines;
 mod lists;
 mod matrix;
-mod pace;
+mod numbers;
+mod parts;
 mod row;
 mod table;
+mod variables;
 mod walk;
 
 use knights_board::{Board, Cover, ParseError, Rule, Shape, Tour};
 
-use self::{context::Context, table::Table};
+use self::{context::Context, form::Form, lines::Line, table::Table};
 
 /// The most bytes that a file may hold.
 pub const FILE_LIMIT: u64 = 1 << 30;
@@ -27,13 +37,17 @@ pub const MAX_FAULTS: usize = 10;
 pub struct Hints {
     /// The board.
     pub board: Option<Board>,
-    /// The first square of a tour in digits, as the user typed it.
+    /// The first square of a tour that gives only its moves, as the user typed it.
     pub start: Option<String>,
     /// The squares that a tour must visit.
     pub shape: Option<Shape>,
+    /// Whether the blank cells and short rows of a tour are holes, and not faults.
+    pub blanks_are_holes: bool,
+    /// Whether a cover's moves wrap round the edges.
+    pub torus: bool,
 }
 
-/// What a file holds.
+/// A cover or a tour that was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Document {
     /// Knights on a board. They have not been verified, since the user may choose the rule.
@@ -42,7 +56,7 @@ pub enum Document {
         cover: Cover,
         /// The rule, if the file names one.
         rule: Option<Rule>,
-        /// Whether the file says that the board is a torus.
+        /// Whether the file or the user says that the board is a torus.
         torus: bool,
     },
     /// A verified tour.
@@ -54,11 +68,55 @@ pub enum Document {
     },
     /// Something that is laid out as a tour, and is not one.
     WrongTour {
-        /// The board that it seems to be on.
-        board: Board,
+        /// The squares that it seems meant to visit.
+        shape: Shape,
         /// Its first faults, from one to [`MAX_FAULTS`], with their squares named.
         faults: Vec<String>,
     },
+}
+
+impl Document {
+    fn board(&self) -> Board {
+        match self {
+            Self::Cover { cover, .. } => cover.board(),
+            Self::Tour { shape, .. } | Self::WrongTour { shape, .. } => shape.board(),
+        }
+    }
+}
+
+/// One of the boards in a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// Where it is: "line 3" or "item 2".
+    pub place: String,
+    /// The JSON object that held it, if one did.
+    pub object: Option<String>,
+    /// What it is, or why it could not be read.
+    pub document: Result<Document>,
+}
+
+/// All that a file holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Contents {
+    /// Its boards, in order. There is at least one.
+    pub parts: Vec<Part>,
+    /// A message that names the lines that could hold squares, and belong to no board.
+    pub unread: Option<String>,
+}
+
+impl Contents {
+    /// The file's one cover or tour.
+    pub fn only(mut self) -> Result<Document> {
+        if let [first, second, ..] = &self.parts[..] {
+            refuse!(
+                "the file holds {} boards, the first at {} and the second at {}: give each its own file",
+                self.parts.len(),
+                first.place,
+                second.place
+            );
+        }
+        self.parts.remove(0).document
+    }
 }
 
 /// Why a file could not be understood. The message names the cause and the way out.
@@ -80,26 +138,37 @@ macro_rules! refuse {
 }
 use refuse;
 
-/// Reads a cover or a tour in any text form, which it tells from the content.
+/// Reads the one cover or tour in a file, in any text form, which it tells from the content.
 pub fn read(bytes: &[u8], hints: &Hints) -> Result<Document> {
-    let text = decode(bytes)?;
-    let context = Context::new(hints)?;
-    json::read(&text, &context).unwrap_or_else(|| read_text(&text, context))
+    read_all(bytes, hints)?.only()
 }
 
-/// Reads a grid with `#` for a missing square and `.` for a present one.
+/// Reads every cover and tour in a file.
+pub fn read_all(bytes: &[u8], hints: &Hints) -> Result<Contents> {
+    parts::read(&decode(bytes)?, &Context::new(hints)?)
+}
+
+/// Reads a drawing of a board with holes.
 pub fn read_holes(bytes: &[u8]) -> Result<Shape> {
-    let text = decode(bytes)?;
-    let expected = "a grid with # for a missing square and . for a present one";
-    glyphs::holes(Table::new(&lines(&text), "board", expected)?)
+    holes::read(&decode(bytes)?)
 }
 
-/// The JSON object that a file holds, if it holds one: a certificate, for example.
+/// The JSON object that a file holds, if it holds one and nothing else but titles and comments: a
+/// certificate, for example.
 pub fn read_object(bytes: &[u8]) -> Option<serde_json::Value> {
+    memchr::memchr(b'{', bytes)?;
     let text = decode(bytes).ok()?;
-    text.trim_start()
-        .starts_with('{')
-        .then(|| serde_json::from_str(&text).ok())?
+    let object = |text| {
+        serde_json::from_str(text)
+            .ok()
+            .map(serde_json::Value::Object)
+    };
+    object(&text).or_else(|| match &lines::Page::new(&text, None).blocks[..] {
+        [block] if block.form == Form::Json && block.lines.len() == 1 => {
+            object(block.lines[0].text)
+        }
+        _ => None,
+    })
 }
 
 fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
@@ -113,64 +182,6 @@ fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
         );
     }
     Ok(text)
-}
-
-fn read_text(text: &str, mut context: Context) -> Result<Document> {
-    let mut lines = lines(text);
-    context.take_headings(&mut lines)?;
-    let list = digits::read(&lines, &context)
-        .or_else(|| fen::read(&lines, &context))
-        .or_else(|| lists::names(&lines, &context))
-        .or_else(|| pace::read(&lines, &context));
-    if let Some(document) = list {
-        return document;
-    }
-    let expected = "a grid, a matrix of visit numbers, a list of squares, FEN, move digits or JSON";
-    let table = Table::new(&lines, "cover or tour", expected)?;
-    if let Some(document) = lists::pairs(&table, &context) {
-        return document;
-    }
-    let table = table.without_labels();
-    if table.holds_visits() {
-        matrix::read(table, &context)
-    } else {
-        glyphs::cover(table, &context)
-    }
-}
-
-/// A line that is not blank.
-#[derive(Clone, Copy, Debug)]
-struct Line<'a> {
-    /// From 1.
-    number: usize,
-    text: &'a str,
-}
-
-fn lines(text: &str) -> Vec<Line<'_>> {
-    let text = text.trim_end_matches('\x1a');
-    let (mut lines, mut start, mut number) = (Vec::new(), 0, 1);
-    for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
-        if !text[start..end].trim_start_matches(' ').is_empty() {
-            lines.push(Line {
-                number,
-                text: &text[start..end],
-            });
-        }
-        number += usize::from(!text[end..].starts_with("\r\n"));
-        start = end + 1;
-    }
-    lines
-}
-
-/// The items from the first that belongs to the last, without the titles and notes round them.
-fn body<T>(items: &[T], belongs: impl Fn(&T) -> bool) -> &[T] {
-    let first = items.iter().position(&belongs).unwrap_or(items.len());
-    let after = items
-        .iter()
-        .skip(first + 1)
-        .rposition(&belongs)
-        .map_or(0, |at| at + 1);
-    &items[first..items.len().min(first + 1 + after)]
 }
 
 /// The start of a user's text, short enough for a message.

@@ -1,6 +1,8 @@
 //! A line of a grid as its cells.
 
-use super::{Line, glyphs::are_glyphs};
+use std::collections::HashSet;
+
+use super::glyphs::are_glyphs;
 
 /// A word of a row, or the nothing between two delimiters.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +20,7 @@ impl Cell {
 
 #[derive(Clone, Debug)]
 pub(super) struct Row<'a> {
-    pub line: Line<'a>,
+    pub text: &'a str,
     pub cells: Vec<Cell>,
     /// Whether commas, tabs or bars part the cells, so that one can be empty.
     pub delimited: bool,
@@ -53,6 +55,9 @@ fn is_padding(c: char) -> bool {
 
 /// A whole number, as a spreadsheet (`12.0`), NumPy (`1.2e+01`, `1E+01`) or a label (`12:`) may spell it.
 pub(super) fn number(word: &str) -> Option<u32> {
+    if let Ok(plain) = word.parse() {
+        return Some(plain);
+    }
     let whole = match word.split_once('.') {
         Some((whole, zeros)) if zeros.len() < 3 && zeros.bytes().all(|byte| byte == b'0') => whole,
         _ if word.bytes().any(|byte| byte.eq_ignore_ascii_case(&b'e')) => {
@@ -65,9 +70,9 @@ pub(super) fn number(word: &str) -> Option<u32> {
 }
 
 impl<'a> Row<'a> {
-    pub fn new(line: Line<'a>) -> Self {
+    pub fn new(text: &'a str) -> Self {
         let (mut cells, mut delimited, mut filled, mut word) = (Vec::new(), false, false, None);
-        let text = line.text.trim_end_matches("\\hline");
+        let text = text.trim_end_matches("\\hline");
         for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
             let (at, delimits) = (at as u32, is_delimiter(c));
             if !delimits && !is_padding(c) {
@@ -91,65 +96,92 @@ impl<'a> Row<'a> {
             });
         }
         Self {
-            line,
+            text,
             cells,
             delimited,
         }
     }
 
-    pub fn text(&self, cell: Cell) -> &'a str {
-        &self.line.text[cell.start as usize..cell.end as usize]
+    /// The cell's text, with a sign for each word that programming languages use as one.
+    pub fn word(&self, cell: Cell) -> &'a str {
+        match &self.text[cell.start as usize..cell.end as usize] {
+            word if word.len() < 2
+                || word.as_bytes()[0].is_ascii_digit()
+                || self.cells.len() < 2 =>
+            {
+                word
+            }
+            "true" | "True" | "TRUE" => "N",
+            "false" | "False" | "FALSE" => ".",
+            "null" | "None" | "nil" | "nan" | "NaN" | "NA" => "",
+            word => word,
+        }
     }
 
     /// The cells that are not empty.
     pub fn words(&self) -> impl DoubleEndedIterator<Item = &'a str> + Clone {
-        self.cells
-            .iter()
-            .filter(|cell| !cell.is_empty())
-            .map(|&cell| self.text(cell))
+        let words = self.cells.iter().map(|&cell| self.word(cell));
+        words.filter(|word| !word.is_empty())
     }
 
-    /// The words that are neither numbers nor glyphs.
+    /// The words that are neither numbers nor signs.
     pub fn strays(&self) -> impl Iterator<Item = &'a str> {
+        self.words().filter(|word| !is_square(word))
+    }
+
+    /// How many squares the row shows.
+    pub fn width(&self) -> usize {
         self.words()
-            .filter(|&word| number(word).is_none() && word != "-1" && !are_glyphs(word))
+            .map(|word| {
+                if is_packed(word) {
+                    word.chars().count()
+                } else {
+                    1
+                }
+            })
+            .sum()
     }
 
-    /// Whether the row is a border. A run of dashes alone can also be a row of empty squares.
-    pub fn is_rule(&self, dash_is_glyph: bool) -> bool {
-        let text = self.line.text;
-        let is_box = |c| matches!(c, '\u{2500}'..='\u{257f}') && !is_bar(c);
-        let only_rule = text.chars().all(|c| is_box(c) || "-+=:| \t".contains(c));
-        let is_run = text.contains(is_box)
-            || text.contains("==")
-            || text.contains("+-")
-            || text.contains(":-");
-        self.cells.is_empty()
-            || only_rule && (is_run || text.contains("--") && (self.delimited || !dash_is_glyph))
+    /// Whether this can only be squares, and too many for a pair.
+    pub fn is_row(&self) -> bool {
+        self.strays().next().is_none() && self.width() > 2
     }
 
-    /// Whether the row has the length of `other`, and at most a slip of the finger in it.
-    pub fn resembles(&self, other: &Self) -> bool {
-        let length = |row: &Self| row.words().map(|word| word.chars().count()).sum::<usize>();
-        let wrong = self
+    /// Whether the row has the length of the `other`, and at most a slip of the finger in it.
+    pub fn resembles(&self, other: &str) -> bool {
+        let (words, other) = (self.words().count(), Row::new(other));
+        let is_wrong = |c: &char| !c.is_ascii_digit() && !are_glyphs(c.encode_utf8(&mut [0; 4]));
+        let wrong: HashSet<_> = self
             .strays()
             .flat_map(str::chars)
-            .filter(|c| !c.is_ascii_digit() && !are_glyphs(c.encode_utf8(&mut [0; 4])));
-        let words = self.words().count();
-        let is_near = if words > 2 {
-            !is_count(self.words().skip(1))
-        } else {
-            wrong.count() == 1 && length(self) == length(other)
-        };
-        self.strays().count() == 1 && words == other.words().count() && is_near
+            .filter(is_wrong)
+            .collect();
+        let length = |row: &Row| row.words().map(|word| word.chars().count()).sum::<usize>();
+        words == other.words().count()
+            && match words {
+                1 => wrong.len() == 1 && length(self) == length(&other) && length(self) > 2,
+                2 => false,
+                _ => {
+                    (2 * self.strays().count() < words || wrong.len() == 1)
+                        && !is_count(self.words().skip(1).map_while(number))
+                }
+            }
     }
 }
 
-/// Whether the words count up from 0 or 1, or down to it. No line of a tour or cover does.
-pub(super) fn is_count<'a>(words: impl Iterator<Item = &'a str>) -> bool {
-    let Some(mut numbers) = words.map(number).collect::<Option<Vec<_>>>() else {
-        return false;
-    };
+/// Whether a word is a number, or signs for squares.
+pub(super) fn is_square(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit()) || number(word).is_some() || are_glyphs(word)
+}
+
+/// Whether a word is several squares with nothing between their signs.
+pub(super) fn is_packed(word: &str) -> bool {
+    !matches!(word, "-1" | "10" | "11" | "0.0" | "1.0") && are_glyphs(word)
+}
+
+/// Whether the numbers count up from 0 or 1, or down to it. No line of a tour or cover does.
+pub(super) fn is_count(numbers: impl IntoIterator<Item = u32>) -> bool {
+    let mut numbers: Vec<_> = numbers.into_iter().collect();
     if numbers.first() > numbers.last() {
         numbers.reverse();
     }

@@ -5,89 +5,50 @@ use std::collections::HashMap;
 use knights_board::Board;
 
 use super::{
-    Context, Line, Result, body, excerpt,
-    glyphs::are_glyphs,
+    Line, Result, excerpt,
+    matrix::is_end_mark,
     refuse,
-    row::{Cell, Row, is_count, number},
+    row::{Cell, Row, is_count, is_packed, number},
 };
 
 /// The rows of a grid. There is at least one.
 #[derive(Debug)]
 pub(super) struct Table<'a> {
     pub rows: Vec<Row<'a>>,
+    /// The line that each row is on.
+    pub lines: Vec<usize>,
 }
 
 impl<'a> Table<'a> {
-    /// If there is no grid, the message says what was `sought` and the forms that were `expected`.
-    pub fn new(lines: &[Line<'a>], sought: &str, expected: &str) -> Result<Self> {
-        let mut rows: Vec<_> = lines.iter().map(|&line| Row::new(line)).collect();
-        let dash_is_glyph = rows.iter().any(|row| {
-            !row.is_rule(false)
-                && row.strays().next().is_none()
-                && row
-                    .words()
-                    .any(|word| word.contains('-') && are_glyphs(word))
-        });
-        rows.retain(|row| !row.is_rule(dash_is_glyph));
-        let is_clean = |row: &Row| row.strays().next().is_none();
-        let Some(model) = rows
-            .iter()
-            .find(|row| is_clean(row) && row.words().next().is_some())
-        else {
-            let stray = rows
-                .iter()
-                .rev()
-                .find_map(|row| Some((row.line.number, row.strays().next()?)));
-            let example = stray.map_or(String::new(), |(line, word)| {
-                format!(" (line {line} has {})", excerpt(word))
-            });
-            refuse!("found no {sought}{example}: expected {expected}");
-        };
-        let grid = body(&rows, |row| {
-            row.words().next().is_some() && (is_clean(row) || row.resembles(model))
-        });
-        if let Some((row, stray)) = grid
-            .iter()
-            .find_map(|row| Some((row, row.strays().next()?)))
-        {
-            refuse!(
-                "line {}: {} is not a number, a knight or an empty square, and a file holds one grid",
-                row.line.number,
-                excerpt(stray)
-            );
+    pub fn new(lines: &[Line<'a>]) -> Result<Self> {
+        let mut rows: Vec<_> = lines.iter().map(|line| Row::new(line.text)).collect();
+        for (row, line) in rows.iter().zip(lines) {
+            if let Some(stray) = row.strays().find(|word| !is_end_mark(word)) {
+                refuse!(
+                    "line {}: {} is not a number, a knight (N) or an empty square (.)",
+                    line.number,
+                    excerpt(stray)
+                );
+            }
         }
-        rows.retain(is_clean);
-        Ok(Self { rows })
-    }
-
-    /// The numbers, if the table is a list of pairs. A board two squares wide has no tour.
-    pub fn pairs(&self) -> Option<Vec<u32>> {
-        let is_pairs = |row: &Row| {
-            let text = row.line.text;
-            let words = row.words().count();
-            let commas = text.matches(',').count();
-            let bracketed = ['(', '[']
-                .iter()
-                .any(|&bracket| 2 * text.matches(bracket).count() == words);
-            let spaced = words == 2 * commas
-                && words
-                    == 2 * text
-                        .split_whitespace()
-                        .filter(|word| word.contains(','))
-                        .count();
-            words.is_multiple_of(2) && (words <= 2 || bracketed || spaced)
-        };
-        let words = self
-            .rows
+        if let [line] = lines {
+            // MATLAB, MiniZinc and a list of strings put all the rows on one line.
+            let cut = |separator| {
+                let rows = line.text.split(separator).map(Row::new);
+                let rows = rows.filter(|row| row.words().next().is_some());
+                rows.map(|row| row.is_row().then_some(row))
+                    .collect::<Option<Vec<_>>>()
+                    .filter(|rows| rows.len() > 1)
+            };
+            rows = [';', '|', ','].into_iter().find_map(cut).unwrap_or(rows);
+        }
+        let lines = lines
             .iter()
-            .flat_map(Row::words)
-            .filter(|&word| word != "-" || self.rows.len() > 1);
-        let numbers: Vec<_> = self
-            .rows
-            .iter()
-            .all(is_pairs)
-            .then(|| words.map(number).collect::<Option<_>>())??;
-        (numbers.len() % 2 == 0 && numbers.iter().any(|&number| number > 1)).then_some(numbers)
+            .cycle()
+            .take(rows.len())
+            .map(|line| line.number)
+            .collect();
+        Ok(Self { rows, lines })
     }
 
     /// Whether the grid holds visit numbers, as against knights.
@@ -100,35 +61,23 @@ impl<'a> Table<'a> {
         is_one_square || words.any(is_visit)
     }
 
-    /// Removes a first line that gives the size, and row and column numbers.
+    /// Removes row and column numbers.
     pub fn without_labels(mut self) -> Self {
-        if let [first, second, ..] = &self.rows[..] {
-            let size = [
-                self.rows.len() - 1,
-                second
-                    .words()
-                    .count()
-                    .max(second.words().next().map_or(0, str::len)),
-            ];
-            let said: Option<Vec<_>> = first
-                .words()
-                .map(|word| number(word).map(|side| side as usize))
-                .collect();
-            if size[1] > 2
-                && said
-                    .is_some_and(|said| said == size || said == [size[0]; 1] && size[0] == size[1])
-            {
-                self.rows.remove(0);
-            }
+        fn counts<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+            words
+                .map(number)
+                .collect::<Option<Vec<_>>>()
+                .is_some_and(is_count)
         }
-        if self.rows.len() > 1 && is_count(self.rows[0].words()) {
+        if self.rows.len() > 1 && counts(self.rows[0].words()) {
             self.rows.remove(0);
+            self.lines.remove(0);
         }
-        if self.rows.len() > 1 && is_count(self.rows[self.rows.len() - 1].words()) {
+        if self.rows.len() > 1 && counts(self.rows[self.rows.len() - 1].words()) {
             self.rows.pop();
         }
         let worded = |row: &&mut Row| row.words().next().is_some();
-        if is_count(self.rows.iter().filter_map(|row| row.words().next())) {
+        if counts(self.rows.iter().filter_map(|row| row.words().next())) {
             for row in self.rows.iter_mut().filter(worded) {
                 row.cells.drain(
                     ..=row
@@ -139,7 +88,7 @@ impl<'a> Table<'a> {
                 );
             }
         }
-        if is_count(self.rows.iter().filter_map(|row| row.words().next_back())) {
+        if counts(self.rows.iter().filter_map(|row| row.words().next_back())) {
             for row in self.rows.iter_mut().filter(worded) {
                 row.cells.truncate(
                     row.cells
@@ -152,25 +101,100 @@ impl<'a> Table<'a> {
         self
     }
 
-    /// Refuses grids with gaps between them, which would pass as the one tall `board`. A lone row
-    /// is no grid: lines may be double-spaced, or ruled, or have a rule under the first.
-    pub fn expect_one_grid(&self, board: Board, context: &Context) -> Result<()> {
-        let mut grids = self
-            .rows
-            .chunk_by(|row, next| row.line.number + 1 == next.line.number)
-            .filter(|rows| rows.len() > 1);
-        match grids.nth(1) {
-            Some(second) if context.board != Some(board) => refuse!(
-                "line {} seems to start another grid, so this could be several boards or one of {board}: give each its own file, or add --board {board} if they are one",
-                second[0].line.number
-            ),
-            _ => Ok(()),
+    /// Gives each sign its own cell, where signs stand with nothing between them.
+    pub fn sign_by_sign(mut self) -> Self {
+        for row in &mut self.rows {
+            let signs = |&cell: &Cell| {
+                let text = &row.text[cell.start as usize..cell.end as usize];
+                let is_one = text.is_empty() || !is_packed(text);
+                let each = text
+                    .char_indices()
+                    .filter(move |_| !is_one)
+                    .map(move |(at, c)| {
+                        let start = cell.start + at as u32;
+                        Cell {
+                            start,
+                            end: start + c.len_utf8() as u32,
+                        }
+                    });
+                each.chain(is_one.then_some(cell))
+            };
+            row.cells = row.cells.iter().flat_map(signs).collect();
         }
+        self
+    }
+
+    /// The rows as entries. If they differ in length, a `blank` goes wherever the columns line up
+    /// round a space, and with `pad` at the end of each short row.
+    pub fn filled<T: Clone>(
+        &self,
+        entry: impl Fn(&'a str) -> T,
+        blank: T,
+        pad: bool,
+    ) -> Vec<Vec<T>> {
+        let is_ragged = self
+            .rows
+            .iter()
+            .any(|row| row.cells.len() != self.rows[0].cells.len());
+        let edges: [fn(Cell) -> u32; 2] = [|cell| cell.end, |cell| cell.start];
+        let columns = edges
+            .into_iter()
+            .filter(|_| is_ragged)
+            .find_map(|edge| self.aligned(edge));
+        let place = |row: &Row<'a>| {
+            let mut entries = Vec::with_capacity(row.cells.len());
+            for &cell in &row.cells {
+                if let Some(column) = &columns {
+                    entries.resize(column(cell), blank.clone());
+                }
+                entries.push(entry(row.word(cell)));
+            }
+            entries
+        };
+        let mut rows: Vec<_> = self.rows.iter().map(place).collect();
+        let widest = rows.iter().map(Vec::len).max().unwrap_or(0);
+        if (pad || columns.is_some()) && self.is_dense(widest) {
+            rows.iter_mut()
+                .for_each(|row| row.resize(widest, blank.clone()));
+        }
+        rows
+    }
+
+    /// The column of each cell, if their edges line up as in a printed table and some row skips one.
+    fn aligned(&self, edge: fn(Cell) -> u32) -> Option<impl Fn(Cell) -> usize + use<>> {
+        let cells = || self.rows.iter().flat_map(|row| row.cells.iter().copied());
+        let pairs = self.rows.iter().flat_map(|row| row.cells.windows(2));
+        let pitch = pairs
+            .map(|pair| edge(pair[1]) - edge(pair[0]))
+            .min()
+            .filter(|&pitch| pitch > 0)?;
+        let first = cells().map(edge).min()?;
+        let column = move |cell| ((edge(cell) - first) / pitch) as usize;
+        let fits = |cell: Cell| {
+            (edge(cell) - first).is_multiple_of(pitch) && cell.end - cell.start <= pitch
+        };
+        let skips = |row: &Row| {
+            row.cells
+                .last()
+                .is_some_and(|&last| column(last) >= row.cells.len())
+        };
+        let is_aligned = !self.rows.iter().any(|row| row.delimited)
+            && cells().all(fits)
+            && self.rows.iter().any(skips)
+            && self.is_dense(cells().map(column).max()? + 1);
+        is_aligned.then_some(column)
+    }
+
+    /// Whether rows of this width would take memory in proportion to the file.
+    fn is_dense(&self, width: usize) -> bool {
+        let cells: usize = self.rows.iter().map(|row| row.cells.len()).sum();
+        width * self.rows.len() <= 64 * cells
     }
 
     /// Removes the empty rows, and the empty columns on either side, that a spreadsheet saves.
     pub fn without_margins(mut self) -> Result<Self> {
-        self.rows.retain(|row| row.words().next().is_some());
+        let rows = self.rows.into_iter().zip(self.lines);
+        (self.rows, self.lines) = rows.filter(|(row, _)| row.words().next().is_some()).unzip();
         let filled = |cell: &Cell| !cell.is_empty();
         let left = self
             .rows
@@ -202,4 +226,19 @@ pub(super) fn board(widths: impl ExactSizeIterator<Item = usize>) -> Result<Boar
         .max_by_key(|&(width, count)| (count, width))
         .map_or(0, |(width, _)| width);
     Ok(format!("{rows}x{cols}").parse()?)
+}
+
+/// The board of a `table` whose rows must all have the same number of squares.
+pub(super) fn rectangle(
+    table: &Table,
+    widths: impl ExactSizeIterator<Item = usize> + Clone,
+) -> Result<Board> {
+    let board = board(widths.clone())?;
+    let cols = board.cols() as usize;
+    if let Some((width, line)) = widths.zip(&table.lines).find(|&(width, _)| width != cols) {
+        refuse!(
+            "line {line} has {width} squares where other rows have {cols}: give every square a sign, such as . for an empty one"
+        );
+    }
+    Ok(board)
 }

@@ -1,6 +1,6 @@
 //! Judging a walk, in whichever form it was written.
 
-use knights_board::{Board, Shape, Square, Tour, TourFault, TourVerifier};
+use knights_board::{Shape, Square, Tour, TourFault, TourVerifier};
 
 use super::{Document, MAX_FAULTS};
 
@@ -38,15 +38,15 @@ pub(super) fn judge(shape: Shape, mut squares: &[Square]) -> Document {
     let board = shape.board();
     let faults = faults(&shape, squares.len(), squares.iter().copied());
     if !faults.is_empty() {
-        return wrong(board, faults);
+        return wrong(shape, faults);
     }
     let tour = Tour::from_squares(board, squares.iter().copied()).expect("the walk was verified");
     Document::Tour { shape, tour }
 }
 
-pub(super) fn wrong(board: Board, faults: impl IntoIterator<Item = String>) -> Document {
+pub(super) fn wrong(shape: Shape, faults: impl IntoIterator<Item = String>) -> Document {
     Document::WrongTour {
-        board,
+        shape,
         faults: faults.into_iter().take(MAX_FAULTS).collect(),
     }
 }

@@ -4,9 +4,9 @@ mod tour;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use knights_board::{Board, Cover, CoverClass, CoverProblem, Rule, Symmetry};
-use knights_notation::{MAX_FAULTS, cover_json};
+use knights_notation::{MAX_FAULTS, Part, cover_json};
 use serde_json::{Value, json};
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     files,
     listing::{Record, record},
     output::{plain, print, print_json},
-    reading::{Found, Reading},
+    reading::{Found, Reading, file_name},
 };
 
 /// Judges a certificate, replaying the given fraction of its work.
@@ -28,7 +28,8 @@ const CERTIFICATES: &[(&str, Checker)] = &[
 
 /// Verify a cover, a tour or a certificate, and describe it
 ///
-/// Exits with 0 if it is valid, 1 if it is not, and 2 if it cannot be read.
+/// Exits with 0 if it is valid, 1 if it is not, and 2 if it cannot be read. Each of several boards
+/// in a file is checked, and the worst decides.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  knights check tour.txt\n  knights cover 12 | knights check -")]
 pub struct Args {
@@ -68,65 +69,87 @@ pub struct Verdict {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let verdict = self.verdict()?;
-        let status = if verdict.faults.is_empty() {
-            Exit::Done
+        let verdicts = self.verdicts()?;
+        let all_valid = verdicts.iter().all(|verdict| verdict.faults.is_empty());
+        let printed = if self.json {
+            let mut documents: Vec<_> = verdicts.into_iter().map(Verdict::json).collect();
+            print_json(&if documents.len() == 1 {
+                documents.remove(0)
+            } else {
+                documents.into()
+            })
         } else {
-            Exit::No
+            print(
+                verdicts
+                    .iter()
+                    .map(Verdict::text)
+                    .collect::<Vec<_>>()
+                    .join("\n\n"),
+            )
         };
-        match verdict.print(self.json) {
+        match printed {
             Err(error) if !exit::is_closed_pipe(&error) => Err(error),
-            _ => Ok(status),
+            _ => Ok(if all_valid { Exit::Done } else { Exit::No }),
         }
     }
 
-    fn verdict(&self) -> Result<Verdict> {
+    fn verdicts(&self) -> Result<Vec<Verdict>> {
         let bytes = files::read(&self.file)?;
         if let Some(object) = knights_notation::read_object(&bytes)
             && let Some((_, checker)) = CERTIFICATES
                 .iter()
                 .find(|(kind, _)| object["kind"] == *kind)
         {
-            return checker(&object, self.replay);
+            return Ok(vec![checker(&object, self.replay)?]);
         }
-        let found = self.reading.parse(&self.file, &bytes)?;
+        let name = file_name(&self.file);
+        let parts = self.reading.parse(&name, &bytes)?.parts;
         drop(bytes);
-        Ok(match found {
-            Found::Cover(problem, cover) => judge_cover(problem, &cover),
-            Found::Tour(shape, tour) => tour::describe(&shape, &tour, self.json),
-            Found::WrongTour(board, faults) => Verdict {
-                kind: "tour",
-                board,
-                faults,
-                title: format!("tour of {board}"),
-                details: Vec::new(),
-                record: record(json!({ "closed": null, "digits": null, "semi_magic": null })),
-            },
-        })
+        let is_list = parts.len() > 1;
+        let judge = |Part {
+                         place, document, ..
+                     }| {
+            let within = || {
+                if is_list {
+                    format!("{name}, {place}")
+                } else {
+                    name.clone()
+                }
+            };
+            let mut verdict = match self.reading.found(document.with_context(within)?) {
+                Found::Cover(problem, cover) => judge_cover(problem, &cover),
+                Found::Tour(shape, tour) => tour::describe(&shape, &tour, self.json),
+                Found::WrongTour(shape, faults) => tour::reject(&shape, faults),
+            };
+            if is_list {
+                verdict.title += &format!(" ({place})");
+                verdict.record.insert("place".into(), place.into());
+            }
+            Ok(verdict)
+        };
+        parts.into_iter().map(judge).collect()
     }
 }
 
 impl Verdict {
-    fn print(self, as_json: bool) -> Result<()> {
+    fn json(self) -> Value {
         let valid = self.faults.is_empty();
-        if as_json {
-            let mut document = record(
-                json!({ "valid": valid, "kind": self.kind, "board": self.board, "faults": self.faults }),
-            );
-            document.extend(self.record);
-            return print_json(&document.into());
-        }
-        let lines: String = self
-            .faults
-            .iter()
-            .chain(&self.details)
-            .map(|line| format!("\n  {}", plain(line)))
-            .collect();
-        print(format_args!(
-            "{} {}{lines}",
-            if valid { "valid" } else { "invalid" },
-            self.title
-        ))
+        let mut document = record(
+            json!({ "valid": valid, "kind": self.kind, "board": self.board, "faults": self.faults }),
+        );
+        document.extend(self.record);
+        document.into()
+    }
+
+    fn text(&self) -> String {
+        let verdict = if self.faults.is_empty() {
+            "valid"
+        } else {
+            "invalid"
+        };
+        let lines = self.faults.iter().chain(&self.details);
+        let lines: String = lines.map(|line| format!("\n  {}", plain(line))).collect();
+        format!("{verdict} {}{lines}", self.title)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The description of a valid tour.
+//! The description of a tour.
 
 use knights_board::{Shape, Tour};
 use knights_notation::digits;
@@ -26,7 +26,7 @@ pub fn describe(shape: &Shape, tour: &Tour, as_json: bool) -> Verdict {
         "start": start,
         "end": end,
         "squares": shape.area(),
-        "holes": shape.holes().iter().map(|&hole| board.name(hole)).collect::<Value>(),
+        "holes": hole_names(shape),
         "digits": null,
         "palindrome": palindrome,
         "row_sums": listed(&sums.rows).filter(|_| sums.columns.len() <= MOST_SUMS),
@@ -80,15 +80,10 @@ pub fn describe(shape: &Shape, tour: &Tour, as_json: bool) -> Verdict {
             yes(mirrored)
         ),
     ]);
-    let holes = match shape.holes().len() {
-        0 => String::new(),
-        1 => " with 1 hole".into(),
-        holes => format!(" with {holes} holes"),
-    };
     let title = format!(
-        "{} tour of {board}{holes}: {} squares, from {start} to {end}",
+        "{} {}, from {start} to {end}",
         if closed { "closed" } else { "open" },
-        shape.area()
+        title(shape)
     );
     Verdict {
         kind: "tour",
@@ -98,6 +93,38 @@ pub fn describe(shape: &Shape, tour: &Tour, as_json: bool) -> Verdict {
         details,
         record: keys,
     }
+}
+
+/// The verdict on a walk with these `faults`.
+pub fn reject(shape: &Shape, faults: Vec<String>) -> Verdict {
+    Verdict {
+        kind: "tour",
+        board: shape.board(),
+        faults,
+        title: title(shape),
+        details: Vec::new(),
+        record: record(json!({
+            "squares": shape.area(),
+            "holes": hole_names(shape),
+            "closed": null,
+            "digits": null,
+            "semi_magic": null,
+        })),
+    }
+}
+
+fn title(shape: &Shape) -> String {
+    let holes = match shape.holes().len() {
+        0 => String::new(),
+        1 => " with 1 hole".into(),
+        holes => format!(" with {holes} holes"),
+    };
+    format!("tour of {}{holes}: {} squares", shape.board(), shape.area())
+}
+
+fn hole_names(shape: &Shape) -> Value {
+    let names = shape.holes().iter().map(|&hole| shape.board().name(hole));
+    names.collect()
 }
 
 fn describe_diagrams(numbering: &Numbering, details: &mut Vec<String>, keys: &mut Record) {
@@ -115,10 +142,12 @@ fn describe_diagrams(numbering: &Numbering, details: &mut Vec<String>, keys: &mu
                 symmetry_names(quadrant)
             )
         });
-        details.push(format!(
-            "{links} links: {}{of_quadrants}",
+        let names = if symmetries.is_empty() {
+            "no symmetry".into()
+        } else {
             symmetry_names(&symmetries)
-        ));
+        };
+        details.push(format!("{links} links: {names}{of_quadrants}"));
         keys["links"][links.name()] = json!({ "symmetries": symmetries, "quadrants": quadrants });
     }
 }

@@ -1,6 +1,5 @@
 //! `import`: one thread reads files into batches, while the coordinator verifies and stores them.
 
-mod pieces;
 mod reader;
 
 use std::path::PathBuf;

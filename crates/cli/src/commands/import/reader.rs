@@ -6,22 +6,21 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use knights_board::{Board, CoverProblem};
 use knights_catalogue::{cover_family, proto_board};
-use knights_notation::FILE_LIMIT;
+use knights_notation::{Document, FILE_LIMIT, ReadError};
 use knights_proto::{Family, Origin, Solution, Trait};
 use prost::Message;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::sync::mpsc::Sender;
 use walkdir::WalkDir;
 
-use super::pieces;
 use crate::{
     exit::Exit,
     files,
     output::note,
-    reading::{Found, Reading},
+    reading::{Found, Reading, file_name},
 };
 
 /// A batch is one transaction: large enough to fill the indexes quickly, and small enough that
@@ -94,7 +93,7 @@ impl Reader {
                 |error| Exit::Usage.because(format!("cannot read {}: {error}", path.display()));
             self.stream_lines(path).map_err(unreadable)
         } else {
-            self.read_whole(path)
+            files::read(path).map(|bytes| self.read_text(&file_name(path), None, &bytes))
         };
         if let Err(error) = read {
             self.push(Err(error));
@@ -115,40 +114,50 @@ impl Reader {
                 break;
             }
             if !line.trim_ascii().is_empty() {
-                self.push(self.arrival(path, Some(&format!("line {number}")), &line));
+                self.read_text(&file_name(path), Some(number), &line);
             }
         }
         Ok(())
     }
 
-    fn read_whole(&mut self, path: &Path) -> Result<()> {
-        let bytes = files::read(path)?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let is_solution = |piece: &str| match self.reading.parse(path, piece.as_bytes()) {
-            Ok(Found::Cover(problem, cover)) => problem.board.rows() > 1 && problem.accepts(&cover),
-            Ok(Found::Tour(_, tour)) => tour.board.rows() > 1,
-            _ => false,
+    /// Reads the text of a `file`, or of one `line` of it.
+    fn read_text(&mut self, file: &str, line: Option<usize>, bytes: &[u8]) {
+        let name = line.map_or_else(|| file.to_owned(), |line| format!("{file}, line {line}"));
+        let parts = match self.reading.parse(&name, bytes) {
+            Ok(contents) => contents.parts,
+            Err(error) => return self.push(Err(error)),
         };
-        match pieces::split(&text, is_solution) {
-            Some(pieces) => pieces.for_each(|(within, piece)| {
-                self.push(self.arrival(path, Some(&within), piece.as_bytes()))
-            }),
-            None => self.push(self.arrival(path, None, &bytes)),
+        let is_list = parts.len() > 1;
+        for part in parts {
+            let place = if is_list {
+                format!("{name}, {}", part.place)
+            } else {
+                name.clone()
+            };
+            let keys: Value = part
+                .object
+                .and_then(|object| object.parse().ok())
+                .unwrap_or_default();
+            match keys["covers"]
+                .as_array()
+                .filter(|covers| keys["kind"] == "proof" && !covers.is_empty())
+            {
+                Some(covers) => self.read_text(file, line, &as_objects(&keys, covers)),
+                None => self.push(self.arrival(file, place, &keys, part.document)),
+            }
         }
-        Ok(())
     }
 
-    fn arrival(&self, path: &Path, within: Option<&str>, bytes: &[u8]) -> Arrival {
-        let file = if path == "-" {
-            "standard input".into()
-        } else {
-            path.to_string_lossy()
-        };
-        let place = within.map_or_else(|| file.to_string(), |within| format!("{file}, {within}"));
+    fn arrival(
+        &self,
+        file: &str,
+        place: String,
+        keys: &Value,
+        document: Result<Document, ReadError>,
+    ) -> Arrival {
         let wrong = |fault: String| Exit::No.because(format!("{place}: {fault}"));
-        let keys = knights_notation::read_object(bytes).unwrap_or_default();
         let mut solution = Solution {
-            origin: Some(origin(&keys, &file)),
+            origin: Some(origin(keys, file)),
             ..Solution::default()
         };
         if keys["kind"] == "bound" {
@@ -156,7 +165,7 @@ impl Reader {
                 "{place}: a bound's certificate holds no solution; `knights check` verifies it"
             )));
         }
-        let board = match self.reading.parse(Path::new(&place), bytes)? {
+        let board = match self.reading.found(document.with_context(|| place.clone())?) {
             Found::Cover(problem, cover) => {
                 // The coordinator verifies it again, but knows nothing of the rule that it claims.
                 if let Some(fault) = problem.faults(&cover).next() {
@@ -177,9 +186,10 @@ impl Reader {
                 (solution.size, solution.body) = (shape.area() as u32, tour.bytes());
                 tour.board
             }
-            Found::WrongTour(board, faults) => {
+            Found::WrongTour(shape, faults) => {
                 return Err(wrong(format!(
-                    "not a tour of {board}: {}",
+                    "not a tour of {}: {}",
+                    shape.board(),
                     faults.first().map_or("", String::as_str)
                 )));
             }
@@ -210,6 +220,14 @@ impl Reader {
             .blocking_send(std::mem::take(&mut self.batch))
             .ok();
     }
+}
+
+/// The `covers` of a `proof`, as a JSON array of solutions.
+fn as_objects(proof: &Value, covers: &[Value]) -> Vec<u8> {
+    let object = |cover| json!({ "kind": "cover", "board": proof["board"], "rule": proof["rule"], "torus": proof["torus"], "squares": cover });
+    Value::from_iter(covers.iter().map(object))
+        .to_string()
+        .into()
 }
 
 fn skip(path: &Path, what: &str) {

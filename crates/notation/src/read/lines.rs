@@ -1,0 +1,246 @@
+//! A text as blocks of lines of one form, without the titles, notes and borders between them.
+
+use std::collections::HashSet;
+
+use knights_board::Board;
+
+use super::{
+    Form, arrays, fen,
+    form::could_hold_squares,
+    glyphs, json,
+    lists::{names_in, pair},
+    row::Row,
+};
+
+/// Fewer lines of words and numbers than this are a title, and no list.
+const SHORTEST_WORDED_LIST: usize = 5;
+
+/// A line of the file, or a row of an array, or a whole JSON value.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line<'a> {
+    /// From 1.
+    pub number: usize,
+    pub text: &'a str,
+    /// How many blank lines, borders, comments and titles stand just above it.
+    pub gap: usize,
+    /// Whether a label has been cut from its start.
+    pub labelled: bool,
+}
+
+/// Lines of one form that follow one another. They may hold several boards.
+#[derive(Debug)]
+pub(super) struct Block<'a> {
+    pub form: Form,
+    /// The last heading above it.
+    pub heading: Option<&'a str>,
+    /// None only under a heading, for a cover with no knights or a tour with no moves.
+    pub lines: Vec<Line<'a>>,
+}
+
+/// A text, sorted into what holds squares and what does not.
+#[derive(Debug, Default)]
+pub(super) struct Page<'a> {
+    pub blocks: Vec<Block<'a>>,
+    /// The first title or note.
+    pub first_prose: Option<Line<'a>>,
+    /// The titles and notes that could hold squares.
+    pub doubts: Vec<Line<'a>>,
+}
+
+impl<'a> Page<'a> {
+    /// `board` is the one that the user expects.
+    pub fn new(text: &'a str, board: Option<Board>) -> Self {
+        let mut lines = scan(text.trim_end_matches('\x1a'));
+        find_empty_rows(&mut lines, board);
+        follow_neighbours(&mut lines);
+        let (mut page, mut heading, mut gap) = (Self::default(), None, 0);
+        let mut above: Option<(Form, Line)> = None;
+        for (form, mut line) in lines {
+            if form == Form::Heading {
+                (heading, above) = (Some(line.text), None);
+                page.begin(Form::Heading, heading);
+            } else if form == Form::Prose {
+                page.first_prose.get_or_insert(line);
+                page.doubts
+                    .extend(could_hold_squares(line.text).then_some(line));
+            }
+            if !form.holds_squares() {
+                gap += 1;
+                continue;
+            }
+            line.gap += std::mem::take(&mut gap);
+            // A label starts something new, such as `Sums:` under a matrix.
+            let goes_on = above.is_some_and(|(same, above)| {
+                same == form && (form != Form::Grid || above.labelled || !line.labelled)
+            });
+            if !goes_on {
+                if above.is_none() && heading.is_some() {
+                    page.blocks.pop();
+                }
+                page.begin(form, heading);
+            }
+            page.blocks
+                .last_mut()
+                .expect("one was begun")
+                .lines
+                .push(line);
+            above = Some((form, line));
+        }
+        page
+    }
+
+    fn begin(&mut self, form: Form, heading: Option<&'a str>) {
+        let lines = Vec::new();
+        self.blocks.push(Block {
+            form,
+            heading,
+            lines,
+        });
+    }
+}
+
+/// The number of line ends in `text`, whichever system wrote them.
+pub(super) fn line_ends(text: &str) -> usize {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
+    ends.filter(|&at| !text[at..].starts_with("\r\n")).count()
+}
+
+/// Each line with its form. JSON and arrays are taken whole, however they are wrapped.
+fn scan(text: &str) -> Vec<(Form, Line<'_>)> {
+    let (mut lines, mut at, mut number, mut searched) = (Vec::new(), 0, 1, 0);
+    while at < text.len() {
+        let rest = &text[at..];
+        let mut end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let mut push = |form, text, labelled| {
+            lines.push((
+                form,
+                Line {
+                    number,
+                    text,
+                    gap: 0,
+                    labelled,
+                },
+            ));
+        };
+        if let Some(length) = json::length(rest) {
+            end = length;
+            push(Form::Json, &rest[..end], false);
+        } else {
+            let line = without_margin_mark(&rest[..end]);
+            let (form, body) = Form::of(line);
+            let may_open = matches!(
+                form,
+                Form::Grid | Form::Pairs | Form::Worded(_) | Form::Prose
+            ) || form == Form::Gap && body.len() == line.len();
+            let mut rows = Vec::new();
+            if may_open
+                && at >= searched
+                && let Some(length) = arrays::length(rest, end)
+            {
+                // Brackets that hold no array are not searched again.
+                searched = at + length;
+                rows = arrays::rows(&rest[..length], number);
+                end = if rows.is_empty() { end } else { length };
+            }
+            if rows.is_empty() {
+                push(form, body, body.len() < line.len());
+            }
+            lines.append(&mut rows);
+        }
+        let after = rest[end..].trim_start_matches([',', ';', '.', ' ']);
+        let next = after
+            .strip_prefix("\r\n")
+            .or(after.strip_prefix(['\n', '\r']));
+        let length = rest.len() - next.unwrap_or(after).len();
+        number += line_ends(&rest[..length]);
+        at += length;
+    }
+    lines
+}
+
+/// The line without the mark that Prolog puts before its output, or a comment mark before numbers.
+fn without_margin_mark(line: &str) -> &str {
+    let rest = line.trim_start();
+    let commented = ["%", "//"].iter().find_map(|mark| rest.strip_prefix(mark));
+    rest.strip_prefix("%@")
+        .or(commented.filter(|rest| Row::new(rest).is_row()))
+        .unwrap_or(line)
+}
+
+/// Takes dashes or empty cells for a row where the other rows show empty squares in that way.
+fn find_empty_rows(lines: &mut [(Form, Line)], board: Option<Board>) {
+    let count = |wanted| lines.iter().filter(|(form, _)| *form == wanted).count();
+    let rows = || {
+        let grid = lines.iter().filter(|(form, _)| *form == Form::Grid);
+        grid.map(|(_, line)| Row::new(line.text))
+    };
+    let dashes = |row: &Row| {
+        let is_dashed = |word: &&str| word.contains(['-', '_']) && glyphs::are_glyphs(word);
+        let word = row
+            .words()
+            .filter(|word| !word.contains('1'))
+            .find(is_dashed);
+        word.map(|word| (word.contains('-'), row.width()))
+    };
+    let dashed: HashSet<_> = match count(Form::Dashes) {
+        0 => HashSet::new(),
+        _ => rows().filter_map(|row| dashes(&row)).collect(),
+    };
+    let empty = count(Form::EmptyCells);
+    let cells_are_squares = empty > 0
+        && (glyphs::blanks_are_empty_cells(rows())
+            || board.is_some_and(|board| board.rows() as usize == count(Form::Grid) + empty));
+    for (form, line) in lines {
+        let is_dashed = || dashes(&Row::new(line.text)).is_some_and(|row| dashed.contains(&row));
+        if *form == Form::Dashes && is_dashed() || *form == Form::EmptyCells && cells_are_squares {
+            *form = Form::Grid;
+        }
+    }
+}
+
+/// Settles the lines whose form only their neighbours can tell.
+fn follow_neighbours(lines: &mut [(Form, Line)]) {
+    let is_text = |form: Form| form.holds_squares() || form == Form::Prose;
+    let mut lines: Vec<_> = lines
+        .iter_mut()
+        .filter(|(form, _)| is_text(*form))
+        .collect();
+    if let [(form, line)] = &mut lines[..]
+        && fen::placements(line.text).eq([line.text.split(' ').next().unwrap_or("")])
+    {
+        // A board with no knights, where it cannot be a date in a title.
+        *form = Form::Fen;
+    }
+    let downwards = (1..lines.len()).map(|at| (at, at - 1));
+    for (at, beside) in downwards
+        .clone()
+        .chain(downwards.rev().map(|(at, above)| (above, at)))
+    {
+        let ((form, line), (other_form, other)) = (*lines[at], *lines[beside]);
+        lines[at].0 = match (form, other_form) {
+            (Form::Grid, Form::Pairs) if at > beside && pair(line.text).is_some() => Form::Pairs,
+            (Form::Names, Form::Grid) if at < beside && is_header(line.text) => Form::Prose,
+            // A row with a slip in it must be refused, and never dropped as a title.
+            (Form::Prose | Form::Worded(_) | Form::Names, Form::Grid)
+                if Row::new(line.text).resembles(other.text) =>
+            {
+                Form::Grid
+            }
+            _ => form,
+        };
+    }
+    for run in lines.chunk_by_mut(|line, next| line.0 == next.0) {
+        if matches!(run[0].0, Form::Worded(_)) && run.len() < SHORTEST_WORDED_LIST {
+            run.iter_mut().for_each(|line| line.0 = Form::Prose);
+        }
+    }
+}
+
+/// Whether the line names columns, as `V1,V2,V3` does.
+fn is_header(line: &str) -> bool {
+    let names = names_in(line);
+    let files = names
+        .iter()
+        .map(|name| name.trim_end_matches(char::is_numeric));
+    names.len() > 2 && files.collect::<HashSet<_>>().len() == 1
+}

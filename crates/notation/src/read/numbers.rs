@@ -1,0 +1,178 @@
+//! Lists that are only numbers: rows and columns in a table, or each square's place in reading
+//! order, as in PACE, TSPLIB and MiniZinc.
+
+use knights_board::{Board, Square};
+
+use super::{
+    Context, Document, Line, Result, Table,
+    context::Kind,
+    lists::{self, knight_moves},
+    refuse,
+    row::{is_count, number},
+};
+
+/// A shorter column that counts could be a cover's rows, and not the numbers of steps.
+const FEWEST_STEPS: usize = 5;
+
+/// The runs of digits in a text.
+pub(super) fn numbers_in(text: &str) -> impl Iterator<Item = u32> {
+    let runs = text.split(|c: char| !c.is_ascii_digit());
+    runs.filter(|run| !run.is_empty())
+        .map(|run| run.parse().unwrap_or(u32::MAX))
+}
+
+/// Lines such as `Step 3: row 2, column 0`.
+pub(super) fn worded(lines: &[Line], context: &Context) -> Result<Document> {
+    let rows = lines.iter().map(|line| numbers_in(line.text).collect());
+    match steps(rows.collect(), context) {
+        Some(document) => document,
+        None => refuse!(
+            "the numbers from line {} on are not squares: give each step its square's name, or its row and column",
+            lines[0].number
+        ),
+    }
+}
+
+/// `None` if the table is a grid, and no list.
+pub(super) fn list(table: &Table, context: &Context) -> Option<Result<Document>> {
+    let rows = || table.rows.iter().map(|row| row.words().map(number));
+    let all = || {
+        let mut words: Vec<_> = table.rows.iter().flat_map(|row| row.words()).collect();
+        // TSPLIB ends a tour with -1.
+        words.pop_if(|last| *last == "-1");
+        words.into_iter().map(number).collect::<Option<Vec<_>>>()
+    };
+    let widest = table.rows.iter().map(|row| row.words().count()).max()?;
+    let is_line = table.rows.len() == 1 && widest > 2 || widest == 1 && table.rows.len() > 1;
+    let is_pace = widest == 1 && context.kind == Some(Kind::Cover);
+    if !table.holds_visits() && !is_pace {
+        let board = context
+            .board
+            .filter(|board| board.rows() > 1 && board.cols() > 1 && is_line)?;
+        let signs = all().filter(|signs| {
+            signs.len() == board.area() && table.rows.iter().all(|row| row.width() == widest)
+        })?;
+        let knights = board.squares().zip(signs).filter(|&(_, sign)| sign == 1);
+        return Some(context.cover(board, knights.map(|(square, _)| square)));
+    }
+    if is_line || is_pace {
+        let is_packed =
+            |word: &str| word.len() > 1 && word.starts_with('0') && context.kind.is_some();
+        let is_grid = table.rows.iter().flat_map(|row| row.words()).any(is_packed);
+        return Some(places(&all().filter(|_| !is_grid)?, widest == 1, context));
+    }
+    let is_steps = widest <= 5 && table.rows.iter().all(|row| row.words().count() == widest);
+    let rows = is_steps
+        .then(|| rows().map(Iterator::collect).collect::<Option<_>>())
+        .flatten();
+    rows.and_then(|rows| steps(rows, context)).or_else(|| {
+        // A long list may be wrapped at any width.
+        let board = context.board.filter(|board| {
+            board.rows() as usize != table.rows.len() || board.cols() as usize != widest
+        })?;
+        let tour = places(
+            &all().filter(|all| {
+                all.len().abs_diff(board.area()) < 2 && board.rows() as usize != widest
+            })?,
+            false,
+            context,
+        );
+        matches!(tour, Ok(Document::Tour { .. })).then_some(tour)
+    })
+}
+
+/// Rows that each give a square, or a move from one square to another, and perhaps the step's number.
+fn steps(mut rows: Vec<Vec<u32>>, context: &Context) -> Option<Result<Document>> {
+    let is_long = rows.len() >= FEWEST_STEPS;
+    let chains = |rows: &[Vec<u32>]| {
+        let half = rows[0].len() / 2;
+        let joined = rows
+            .windows(2)
+            .filter(|pair| pair[0][half..] == pair[1][..half]);
+        is_long && 2 * joined.count() > rows.len()
+    };
+    let numbers_steps = |&column: &usize| {
+        let mut steps: Vec<_> = rows.iter().map(|row| row[column]).collect();
+        // Two columns in any other order are a move by square numbers.
+        if rows[0].len() > 2 {
+            steps.sort_unstable();
+        }
+        is_long && rows[0].len() > 1 && is_count(steps)
+    };
+    if let Some(column) = [0, rows[0].len() - 1].into_iter().find(numbers_steps) {
+        rows.sort_by_key(|row| row[column]);
+        rows.iter_mut().for_each(|row| _ = row.remove(column));
+    }
+    let numbers = rows.concat();
+    match (rows[0].len(), chains(&rows)) {
+        (1, _) | (2, true) if is_long => Some(places(&numbers, false, context)),
+        (2, false) | (4, true) => Some(lists::paired(numbers.as_chunks().0, context)),
+        _ => None,
+    }
+}
+
+/// Squares by their place in reading order, from 1, or from 0 if there is a 0.
+fn places(mut numbers: &[u32], is_column: bool, context: &Context) -> Result<Document> {
+    let Some(board) = context.board else {
+        refuse!(
+            "{} numbers in one list do not say how large their board is: add --board, as in --board 8",
+            numbers.len()
+        );
+    };
+    let mut context = context.clone();
+    let could_be_tour =
+        context.kind != Some(Kind::Cover) && 2 * numbers.len() > board.area().max(24) - 2;
+    if let Some((&count, rest)) = numbers.split_first().filter(|_| is_column) {
+        if count as usize == rest.len() && !(could_be_tour && numbers.len() == board.area()) {
+            numbers = rest;
+        } else if !could_be_tour {
+            refuse!(
+                "a column of numbers is read as a PACE solution, whose first line counts the rest: it says {count}, and {} follow",
+                rest.len()
+            );
+        }
+    }
+    let first = u32::from(!numbers.contains(&0));
+    if let Some(place) = numbers
+        .iter()
+        .find(|&&place| (place - first) as usize >= board.area())
+    {
+        refuse!(
+            "square {place} is off the {board} board, whose squares are {first} to {}",
+            board.area() - 1 + first as usize
+        );
+    }
+    let places: Vec<_> = numbers
+        .iter()
+        .map(|place| (place - first) as usize)
+        .collect();
+    let squares = likeliest(board, &places);
+    if is_column && squares.len() < board.area() && 2 * knight_moves(&squares) <= squares.len() {
+        context.kind.get_or_insert(Kind::Cover);
+    }
+    lists::list(board, squares, &context)
+}
+
+/// A list with each number once could be the squares in order, each square's visit, or each square's
+/// successor. Only the right reading goes by knight's moves.
+fn likeliest(board: Board, places: &[usize]) -> Vec<Square> {
+    let squares = |places: &[usize]| {
+        places
+            .iter()
+            .map(|&place| board.square(place))
+            .collect::<Vec<_>>()
+    };
+    let mut visited: Vec<_> = (0..places.len()).collect();
+    visited.sort_unstable_by_key(|&at| places[at]);
+    if !visited.iter().map(|&at| places[at]).eq(0..board.area()) {
+        return squares(places);
+    }
+    let followed: Vec<_> = std::iter::successors(Some(0), |&at| Some(places[at]))
+        .take(places.len())
+        .collect();
+    let readings = [&followed, &visited, places].map(squares);
+    readings
+        .into_iter()
+        .max_by_key(|squares| knight_moves(squares))
+        .unwrap_or_default()
+}

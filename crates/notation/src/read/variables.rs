@@ -1,0 +1,56 @@
+//! A solver's answer to the integer program that `graph` writes: a line for each variable.
+
+use std::collections::HashSet;
+
+use super::{Context, Document, Line, Result, context::Kind, excerpt, lists, refuse};
+
+/// Solvers leave an integer this far from a whole number.
+const TOLERANCE: f64 = 1e-4;
+
+/// The square of a variable such as `x_a1`, and the rest of the line.
+pub(super) fn variable(line: &str) -> Option<(&str, &str)> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let (before, after) = line.split_once("x_")?;
+    let (name, rest) = after.split_at(after.find(|c| !is_word(c)).unwrap_or(after.len()));
+    (!before.ends_with(is_word) && lists::names_in(name) == [name]).then_some((name, rest))
+}
+
+pub(super) fn read(lines: &[Line], context: &Context) -> Result<Document> {
+    let (mut names, mut knights, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    for line in lines {
+        let (name, rest) = variable(line.text).expect("that is the line's form");
+        // CPLEX gives the variable's index before its value.
+        let rest = rest.split_once("value=").map_or(rest, |(_, value)| value);
+        let mut words = rest.split(|c: char| c.is_whitespace() || ",;:=\"*".contains(c));
+        let value = words
+            .find(|word| !word.is_empty())
+            .and_then(|word| word.parse::<f64>().ok());
+        let is = |whole: f64| value.is_some_and(|value| (value - whole).abs() < TOLERANCE);
+        if !is(0.0) && !is(1.0) || variable(rest).is_some() {
+            refuse!(
+                "line {} does not give x_{name} a value of 0 or 1: {}; give the solution of the integer program, a variable to a line",
+                line.number,
+                excerpt(line.text)
+            );
+        }
+        if !seen.insert(name) {
+            refuse!(
+                "line {} gives x_{name} again: give each solution its own file",
+                line.number
+            );
+        }
+        names.push(name);
+        knights.extend(is(1.0).then_some(name));
+    }
+    // Some solvers list every variable, which shows the board.
+    let span = lists::span_of_names(&names)?;
+    let is_whole = span.area() == names.len() && knights.len() < names.len();
+    let mut context = Context {
+        kind: Some(Kind::Cover),
+        ..context.clone()
+    };
+    if is_whole {
+        context.set_board(span)?;
+    }
+    lists::named(&knights, &context)
+}
