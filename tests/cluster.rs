@@ -189,6 +189,25 @@ fn tokens_survive_a_restart_until_they_are_replaced() {
 }
 
 #[test]
+fn new_tokens_stop_a_worker_with_an_old_copy_and_no_worker_that_reads_the_new_file() {
+    let scratch = Scratch::new();
+    let first = scratch.coordinator("");
+    scratch.write("copy.json", scratch.read("k.worker.json"));
+    let stale = scratch.spawn("worker --access copy.json --threads 1");
+    let mut current = scratch.spawn("worker --access k.worker.json --threads 8");
+    wait_until("both have joined", || {
+        first.stderr().matches("worker joined").count() == 2
+    });
+    drop(first);
+    let address = access(&scratch, "copy.json").address;
+    let second = scratch.spawn(&format!("coordinator --listen {address} --new-tokens"));
+    stale.finish().exits(3).says("--new-tokens");
+    wait_until("it listens", || second.stderr().contains("listening"));
+    assert_eq!(scratch.ok(&format!("count 6 {OWNER}")), "9862\n");
+    assert_eq!(current.has_ended(), None);
+}
+
+#[test]
 fn a_barred_worker_is_turned_away_with_a_status_that_systemd_does_not_restart() {
     let scratch = Scratch::new();
     let _coordinator = scratch.coordinator("");

@@ -24,7 +24,14 @@ pub type Transport = BoxCloneSyncService<Request<Body>, Response<Body>, Status>;
 #[derive(Clone)]
 pub struct Link {
     file: Option<PathBuf>,
-    current: Arc<Mutex<(Option<Access>, Transport)>>,
+    current: Arc<Mutex<Connection>>,
+}
+
+struct Connection {
+    access: Option<Access>,
+    transport: Transport,
+    /// How often the access file has changed.
+    revision: u64,
 }
 
 impl Link {
@@ -36,7 +43,11 @@ impl Link {
         ));
         Self {
             file: None,
-            current: Arc::new(Mutex::new((None, transport))),
+            current: Arc::new(Mutex::new(Connection {
+                access: None,
+                transport,
+                revision: 0,
+            })),
         }
     }
 
@@ -46,41 +57,45 @@ impl Link {
         let transport = dial(&access).ok_or_else(|| AccessError::Invalid(file.into()))?;
         Ok(Self {
             file: Some(file.into()),
-            current: Arc::new(Mutex::new((Some(access), transport))),
+            current: Arc::new(Mutex::new(Connection {
+                access: Some(access),
+                transport,
+                revision: 0,
+            })),
         })
     }
 
     /// Rereads the access file after a failed call, since a coordinator may return on another
-    /// address or with other tokens. Says whether it has changed.
-    pub fn refresh(&self) -> bool {
-        let access = self
-            .file
-            .as_deref()
-            .and_then(|file| Access::read(file).ok());
-        let mut current = self.current.lock();
-        let Some(transport) = access
-            .as_ref()
-            .filter(|_| access != current.0)
-            .and_then(dial)
-        else {
-            return false;
+    /// address or with other tokens.
+    pub fn refresh(&self) {
+        let Some(Ok(access)) = self.file.as_deref().map(Access::read) else {
+            return;
         };
-        *current = (access, transport);
-        true
+        let mut current = self.current.lock();
+        if current.access.as_ref() != Some(&access)
+            && let Some(transport) = dial(&access)
+        {
+            *current = Connection {
+                access: Some(access),
+                transport,
+                revision: current.revision + 1,
+            };
+        }
+    }
+
+    /// A number that rises whenever any clone has found the access file changed.
+    pub fn revision(&self) -> u64 {
+        self.current.lock().revision
     }
 
     /// The coordinator's address, unless it is in this process.
     pub fn address(&self) -> Option<String> {
-        self.current
-            .lock()
-            .0
-            .as_ref()
-            .map(|access| access.address.clone())
+        Some(self.current.lock().access.as_ref()?.address.clone())
     }
 
     /// The connection, for any service.
     pub fn transport(&self) -> Transport {
-        self.current.lock().1.clone()
+        self.current.lock().transport.clone()
     }
 
     /// A client for a worker's calls.
@@ -106,12 +121,23 @@ fn dial(access: &Access) -> Option<Transport> {
                 request.headers_mut().insert(AUTHORIZATION, bearer.clone());
                 request
             });
-    Some(Transport::new(channel.map_err(|error| {
-        Status::unavailable(root_cause(&error).to_string())
-    })))
+    Some(Transport::new(
+        channel.map_err(|error| failure(root_cause(&error))),
+    ))
 }
 
-fn root_cause<'a>(error: &'a (dyn Error + 'static)) -> &'a dyn Error {
+/// New tokens come with a new certificate, so an old access file fails before its token is sent.
+fn failure(cause: &(dyn Error + 'static)) -> Status {
+    let io = cause.downcast_ref::<std::io::Error>();
+    match io.and_then(|io| io.get_ref()?.downcast_ref()) {
+        Some(rustls::Error::InvalidCertificate(_)) => Status::unauthenticated(
+            "the coordinator's certificate is not the one in this access file, as after --new-tokens; use its current access file",
+        ),
+        _ => Status::unavailable(cause.to_string()),
+    }
+}
+
+fn root_cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
     error.source().map_or(error, root_cause)
 }
 

@@ -46,7 +46,7 @@ impl Patience {
             .build();
         let mut failing_since = None;
         loop {
-            let address = self.link.address();
+            let (address, revision) = (self.link.address(), self.link.revision());
             let status = match call(self.link.clone()).await {
                 Ok(reply) => return Ok(reply.into_inner()),
                 Err(status) => status,
@@ -60,8 +60,11 @@ impl Patience {
                     status.code(),
                     Code::Internal | Code::ResourceExhausted | Code::DataLoss
                 );
-            if (passing || status.code() == Code::Unauthenticated) && self.link.refresh() {
-                continue;
+            if passing || status.code() == Code::Unauthenticated {
+                self.link.refresh();
+                if self.link.revision() != revision {
+                    continue;
+                }
             }
             let cause = explain(&status);
             let since = *failing_since.get_or_insert_with(|| {
