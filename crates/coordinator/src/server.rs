@@ -53,8 +53,12 @@ impl Server {
         let (secrets, lock) = Secrets::claim(database, options.new_tokens)?;
         let grpc = listen(options.listen)?;
         let web = options.dashboard.map(listen).transpose()?;
-        let address = options.advertise.map_or_else(|| reachable(&grpc), Ok)?;
-        let dashboard = web.as_ref().map(web::origin).transpose()?;
+        let dashboard = (web.as_ref().map(TcpListener::local_addr).transpose()?)
+            .map(|bound| format!("http://{}", reachable(bound, options.advertise.as_deref())));
+        let address = match options.advertise {
+            Some(address) => address,
+            None => reachable(grpc.local_addr()?, None),
+        };
         secrets.publish(database, &address, dashboard.as_deref())?;
         Ok(Self {
             secrets: Arc::new(secrets),
@@ -149,12 +153,33 @@ fn listen(address: SocketAddr) -> Result<TcpListener> {
     })
 }
 
-/// The `HOST:PORT` by which others reach a listener.
-pub fn reachable(listener: &TcpListener) -> Result<String> {
-    let bound = listener.local_addr()?;
-    Ok(if bound.ip().is_loopback() {
-        bound.to_string()
-    } else {
-        format!("{}:{}", gethostname::gethostname().display(), bound.port())
-    })
+/// The `HOST:PORT` by which others reach a socket. One on every address of the machine goes by the
+/// `advertised` host, or else by the machine's name.
+fn reachable(bound: SocketAddr, advertised: Option<&str>) -> String {
+    let port = bound.port();
+    match advertised.and_then(|address| address.rsplit_once(':')) {
+        _ if !bound.ip().is_unspecified() => bound.to_string(),
+        Some((host, _)) => format!("{host}:{port}"),
+        None => format!("{}:{port}", gethostname::gethostname().display()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::reachable;
+
+    #[test]
+    fn only_a_socket_on_every_address_goes_by_a_name() {
+        let host = format!("{}:80", gethostname::gethostname().display());
+        for (bound, advertised, expected) in [
+            ("192.0.2.7:80", None, "192.0.2.7:80"),
+            ("[2001:db8::7]:80", None, "[2001:db8::7]:80"),
+            ("127.0.0.1:80", Some("front:1"), "127.0.0.1:80"),
+            ("0.0.0.0:80", Some("front:1"), "front:80"),
+            ("[::]:80", Some("[2001:db8::7]:1"), "[2001:db8::7]:80"),
+            ("0.0.0.0:80", None, &host),
+        ] {
+            assert_eq!(reachable(bound.parse().unwrap(), advertised), expected);
+        }
+    }
 }

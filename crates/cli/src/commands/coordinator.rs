@@ -21,7 +21,7 @@ pub struct Args {
     /// The address for gRPC over TLS. Port 0 picks a free port
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7878", value_parser = socket)]
     listen: SocketAddr,
-    /// The address to put in the access files [default: off loopback, the host name]
+    /// The address to put in the access files [default: that of --listen, with the host name for 0.0.0.0]
     #[arg(long, value_name = "HOST:PORT", value_parser = authority)]
     advertise: Option<String>,
     /// Serve the read-only dashboard and /metrics here. The link is in the owner's access file
