@@ -12,6 +12,17 @@ use crate::{
 
 const SERVE: &str = "--dashboard 127.0.0.1:0";
 
+impl Dashboard {
+    /// The path under which the link puts a browser.
+    fn browser_path(&self) -> String {
+        let head = self.get(&format!("/?token={}", self.token)).head;
+        let location = head
+            .lines()
+            .find_map(|line| line.strip_prefix("location: "));
+        location.unwrap().trim_end_matches('/').into()
+    }
+}
+
 /// The targets of a page's links and pictures.
 fn links(page: &str) -> impl Iterator<Item = String> {
     let targets = page
@@ -46,12 +57,14 @@ fn the_link_carries_the_token_once_and_a_cookie_keeps_it() {
 
     let welcome = dashboard.request(
         "GET",
-        &format!("//covers?token={}", dashboard.token),
+        &format!("/covers?token={}", dashboard.token),
         "Accept: */*",
     );
     assert_eq!(welcome.status, 303);
+    let path = dashboard.browser_path();
     for expected in [
-        "location: /covers\r",
+        &format!("location: {path}/covers\r"),
+        &format!("; Path={path};"),
         "; HttpOnly",
         "; SameSite=Lax",
         "referrer-policy: no-referrer",
@@ -83,6 +96,25 @@ fn the_link_carries_the_token_once_and_a_cookie_keeps_it() {
 }
 
 #[test]
+fn the_cookie_has_a_secret_path_that_is_no_token_and_changes_with_the_tokens() {
+    let scratch = Scratch::new();
+    let paths = ["", "", "--new-tokens"].map(|flag| {
+        let _coordinator = scratch.coordinator(&format!("{SERVE} {flag}"));
+        let dashboard = Dashboard::of(&scratch);
+        let path = dashboard.browser_path();
+        assert!(path.len() > 32 && !dashboard.token.contains(&path[1..]));
+        for page in ["/", &format!("{path}/")] {
+            let refusal = dashboard.request("GET", page, "Accept: */*");
+            assert!(refusal.status == 401 && !format!("{refusal:?}").contains(&path));
+        }
+        let again = dashboard.get(&format!("{path}/workers?token={}", dashboard.token));
+        assert!(again.head.contains(&format!("location: {path}/workers\r")));
+        path
+    });
+    assert!(paths[0] == paths[1] && paths[1] != paths[2], "{paths:?}");
+}
+
+#[test]
 fn a_connection_that_shows_no_token_is_dropped() {
     let scratch = Scratch::new();
     let _coordinator = scratch.coordinator(SERVE);
@@ -110,10 +142,11 @@ fn every_link_leads_to_a_page_of_this_server_where_names_stay_text() {
     });
 
     let dashboard = Dashboard::of(&scratch);
+    let secret = dashboard.browser_path();
     let (mut seen, mut queue, mut escaped) =
         (BTreeSet::new(), vec![String::from("/")], BTreeSet::new());
     while let Some(path) = queue.pop() {
-        let page = dashboard.page(&path);
+        let page = dashboard.page(&format!("{secret}{path}"));
         assert!(!page.contains(&dashboard.token), "{path}");
         assert!(
             !page.contains("<script>") && !page.contains('\x1b'),
@@ -129,7 +162,10 @@ fn every_link_leads_to_a_page_of_this_server_where_names_stay_text() {
             let link = if link.starts_with('?') {
                 format!("{}{link}", path.split('?').next().unwrap())
             } else {
-                link
+                let inside = link.strip_prefix(&secret);
+                inside
+                    .unwrap_or_else(|| panic!("{path} links to {link}"))
+                    .into()
             };
             assert!(
                 link.starts_with('/') && !link.starts_with("//"),

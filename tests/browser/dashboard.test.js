@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -38,7 +39,8 @@ test("a search is watched as it runs, down to its drawn cover", { timeout: 5 * P
 
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
   t.after(() => browser.close());
-  const page = await browser.newPage();
+  const context = await browser.newContext();
+  const page = await context.newPage();
   page.setDefaultTimeout(PATIENCE_MS);
   assert.equal((await page.goto(origin)).status(), 401);
 
@@ -48,8 +50,21 @@ test("a search is watched as it runs, down to its drawn cover", { timeout: 5 * P
   page.on("dialog", (dialog) => troubles.push(`dialog: ${dialog.message()}`));
   page.on("request", (request) => request.url().startsWith(`${origin}/`) || troubles.push(request.url()));
   await page.goto(link);
-  assert.equal(page.url(), `${origin}/`, "the token leaves the address bar");
+  const home = page.url().slice(0, -1);
+  assert.match(page.url().slice(origin.length), /^\/[0-9a-f]{32}\/$/, "the token leaves the address bar");
   assert.equal(await page.evaluate(() => document.cookie), "", "scripts cannot read the token");
+
+  // Another server on this host is sent neither the cookie nor the secret path.
+  const other = createServer((request, reply) => reply.end(JSON.stringify(request.headers))).listen(0, "127.0.0.1");
+  t.after(() => other.close().closeAllConnections());
+  await once(other, "listening");
+  const [visit] = await Promise.all([
+    context.waitForEvent("page"),
+    page.evaluate((url) => void open(url), `http://127.0.0.1:${other.address().port}/`),
+  ]);
+  const headers = JSON.parse(await visit.locator("pre").textContent());
+  assert.deepEqual([headers.cookie, headers.referer], [undefined, undefined]);
+  await visit.close();
 
   // The figure rises twice, and the mark shows that the page was never reloaded.
   const shards = page.locator("dt:text-is('shards done') + dd");
@@ -74,7 +89,7 @@ test("a search is watched as it runs, down to its drawn cover", { timeout: 5 * P
 
   await page.setViewportSize({ width: 360, height: 700 });
   for (const path of PAGES) {
-    await page.goto(origin + path);
+    await page.goto(home + path);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${path} fits a phone`);
   }
   await page.getByRole("cell", { name: HOSTILE }).waitFor();

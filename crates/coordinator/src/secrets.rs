@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail};
 use knights_proto::{Access, CERTIFICATE_NAME};
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
+use xxhash_rust::xxh3::xxh3_128;
 
 /// The owner's access file for a database.
 pub fn owner_file(database: &Path) -> PathBuf {
@@ -122,6 +123,12 @@ impl Secrets {
         .into_iter()
         .find(|(secret, _)| secret.as_bytes().ct_eq(token.as_bytes()).into())
         .map(|(_, role)| role)
+    }
+
+    /// The secret path under which browsers see the dashboard. It is a hash of a token twice its
+    /// length, so it can be neither guessed nor turned back into the token.
+    pub fn browser_path(&self) -> String {
+        format!("/{:032x}", xxh3_128(self.reader.as_bytes()))
     }
 
     /// Replaces both access files, each atomically and for its owner's eyes only.

@@ -4,24 +4,24 @@ use std::sync::Arc;
 
 use axum::{
     Router,
+    body::to_bytes,
     extract::{ConnectInfo, Request, State, connect_info::Connected},
     http::{HeaderMap, HeaderValue, StatusCode, header},
-    middleware::{Next, from_fn_with_state, map_response},
+    middleware::{Next, from_fn_with_state, map_response, map_response_with_state},
     response::{IntoResponse, Redirect, Response},
     routing::get,
     serve::{IncomingStream, Listener},
 };
 use tokio::net::TcpListener;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     Coordinator, dashboard,
     gate::{Guest, Trust},
     metrics,
     secrets::{Role, Secrets},
-    server::reachable,
 };
 
+const COOKIE: &str = "knights=";
 const COOKIE_SECONDS: u32 = 30 * 24 * 3600;
 const REFUSAL: &str = "This dashboard needs its read-only token.\n\
     Open the link that the owner's access file, NAME.owner.json, has under \"dashboard\".\n";
@@ -41,19 +41,19 @@ const HEADERS: [(&str, &str); 6] = [
     ("cache-control", "no-store"),
 ];
 
-/// Where a browser finds `listener`.
-pub fn origin(listener: &TcpListener) -> anyhow::Result<String> {
-    Ok(format!("http://{}", reachable(listener)?))
-}
-
 pub async fn serve(
     listener: TcpListener,
     coordinator: Coordinator,
     secrets: Arc<Secrets>,
 ) -> std::io::Result<()> {
-    let routes: Router = dashboard::routes()
+    let pages: Router = dashboard::routes()
         .route("/metrics", get(scrape))
-        .with_state(coordinator)
+        .with_state(coordinator);
+    let path = secrets.browser_path();
+    let for_browsers = (pages.clone()).layer(map_response_with_state(path.clone(), move_links));
+    let routes = Router::new()
+        .nest_service(&path, for_browsers)
+        .fallback_service(pages)
         .layer(from_fn_with_state(secrets, admit))
         .layer(map_response(confine));
     axum::serve(
@@ -93,22 +93,24 @@ async fn admit(
     next: Next,
 ) -> Response {
     let is_valid = |token: &&str| secrets.role(token) == Some(Role::Reader);
-    // Ports share their cookies, so each database's dashboard names its own.
-    let cookie = format!("knights-{:016x}=", xxh3_64(secrets.certificate.as_bytes()));
     let query = request.uri().query().unwrap_or_default().split('&');
     let linked = query
         .filter_map(|pair| pair.strip_prefix("token="))
         .find(is_valid);
     if let Some(token) = linked {
         trust.grant();
+        // Browsers send a host's cookies to all its ports, but only for this path, which no other
+        // server knows.
+        let path = secrets.browser_path();
         // With `Strict`, the redirect would lose the cookie when the link is clicked in webmail.
-        let cookie =
-            format!("{cookie}{token}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax");
-        // Two slashes would name another host.
-        let page = format!("/{}", request.uri().path().trim_start_matches(['/', '\\']));
+        let cookie = format!(
+            "{COOKIE}{token}; Path={path}; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
+        );
+        let asked = request.uri().path();
+        let page = format!("{path}{}", asked.strip_prefix(&path).unwrap_or(asked));
         return ([(header::SET_COOKIE, cookie)], Redirect::to(&page)).into_response();
     }
-    if !shown_tokens(request.headers(), &cookie).any(|token| is_valid(&token)) {
+    if !shown_tokens(request.headers()).any(|token| is_valid(&token)) {
         return (
             StatusCode::UNAUTHORIZED,
             [(header::WWW_AUTHENTICATE, "Bearer")],
@@ -120,17 +122,32 @@ async fn admit(
     next.run(request).await
 }
 
-/// The bearer token, and the value of each cookie that starts with `cookie`.
-fn shown_tokens<'a>(headers: &'a HeaderMap, cookie: &'a str) -> impl Iterator<Item = &'a str> {
+/// The bearer token, and the value of each of our cookies.
+fn shown_tokens(headers: &HeaderMap) -> impl Iterator<Item = &str> {
     // Another program's cookie need not be ASCII, so each is decoded by itself.
-    let values = move |name, prefix: &'a str| {
+    let values = move |name, prefix: &'static str| {
         let parts = headers
             .get_all(name)
             .into_iter()
             .flat_map(|value| value.as_bytes().split(|&byte| byte == b';'));
         parts.filter_map(move |part| str::from_utf8(part).ok()?.trim().strip_prefix(prefix))
     };
-    values(header::AUTHORIZATION, "Bearer ").chain(values(header::COOKIE, cookie))
+    values(header::AUTHORIZATION, "Bearer ").chain(values(header::COOKIE, COOKIE))
+}
+
+/// Puts a page's links under `path`. Only markup can match, since a page's text has its quotes escaped.
+async fn move_links(State(path): State<String>, response: Response) -> Response {
+    let kind = response.headers().get(header::CONTENT_TYPE);
+    if !kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) {
+        return response;
+    }
+    let (mut head, body) = response.into_parts();
+    let Ok(page) = to_bytes(body, usize::MAX).await else {
+        return StatusCode::INTERNAL_SERVER_ERROR.into_response();
+    };
+    let page = String::from_utf8_lossy(&page).replace("=\"/", &format!("=\"{path}/"));
+    head.headers.remove(header::CONTENT_LENGTH);
+    Response::from_parts(head, page.into())
 }
 
 async fn confine(mut response: Response) -> Response {
