@@ -1,11 +1,12 @@
 #!/bin/bash
 # A coordinator that requeues itself before its time limit, until you cancel it.
 #
-#   sbatch coordinator.sbatch run/knights.db [options for `knights coordinator`]
+#   sbatch --mem=4G coordinator.sbatch run/knights.db [options for `knights coordinator`]
+#
+# It names no memory, since sbatch refuses a job that has both --mem and --mem-per-cpu.
 #
 #SBATCH --job-name=knights-coordinator
 #SBATCH --cpus-per-task=2
-#SBATCH --mem=4G
 #SBATCH --time=24:00:00
 #SBATCH --signal=B:USR1@300
 #SBATCH --requeue

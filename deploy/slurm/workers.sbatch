@@ -1,12 +1,13 @@
 #!/bin/bash
 # Workers that requeue themselves before their time limit, until there is nothing left to do.
 #
-#   sbatch --array=1-50 workers.sbatch run/knights.worker.json [options for `knights worker`]
+#   sbatch --array=1-50 --mem-per-cpu=2G workers.sbatch run/knights.worker.json [options for `knights worker`]
+#
+# It names no memory, since sbatch refuses a job that has both --mem and --mem-per-cpu.
 #
 #SBATCH --job-name=knights-worker
 #SBATCH --array=1-10
 #SBATCH --cpus-per-task=8
-#SBATCH --mem-per-cpu=2G
 #SBATCH --time=04:00:00
 #SBATCH --signal=B:USR1@120
 #SBATCH --requeue

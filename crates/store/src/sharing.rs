@@ -25,7 +25,8 @@ impl Sharing {
 
 #[cfg(target_os = "linux")]
 fn is_networked(filesystem: &nix::sys::statfs::Statfs) -> bool {
-    const NETWORKED: [u32; 17] = [
+    // Most of the numbers are from `stat.c` in GNU coreutils.
+    const NETWORKED: &[u32] = &[
         0x0000_6969, // NFS
         0x0BD0_0BD0, // Lustre
         0x4750_4653, // GPFS
@@ -42,6 +43,15 @@ fn is_networked(filesystem: &nix::sys::statfs::Statfs) -> bool {
         0x0102_1997, // 9P
         0x0116_1970, // GFS2
         0x7461_636F, // OCFS2
+        0xBEEF_DEAD, // StorNext
+        0xA501_FCF5, // VxFS, which may be clustered
+        0x6163_6673, // ACFS
+        0x0131_11A8, // IBRIX
+        0x7375_7245, // Coda
+        0x0000_564C, // NCP
+        0xBACB_ACBC, // vmhgfs, VMware's shared folders
+        0x786F_4256, // vboxsf, VirtualBox's
+        0x7C7C_6673, // prl_fs, Parallels'
         0x6573_5546, // FUSE, which carries GlusterFS, sshfs and others
     ];
     NETWORKED.contains(&(filesystem.filesystem_type().0 as u32))
