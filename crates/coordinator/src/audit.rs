@@ -57,7 +57,7 @@ pub fn begin(
                     dissent: None,
                     earlier: false,
                 },
-                false,
+                0,
             )?;
         }
     }
@@ -67,9 +67,9 @@ pub fn begin(
     })
 }
 
-/// Queues a replay. Memory seldom changes an outcome, so only a replay that must be `exact` waits
-/// for as much as its slice was given.
-fn queue(ledger: &Ledger, audit: &Audit, exact: bool) -> Result<()> {
+/// Queues a replay that waits for `memory`, or for what its shard demands, but never for more than
+/// its slice was given.
+fn queue(ledger: &Ledger, audit: &Audit, memory: u64) -> Result<()> {
     let db = ledger.turn.db;
     let slice = Slice::decode(&db.logged(audit.slice)?.entry)?;
     let demand = ledger.search.demand(&slice.shard)?;
@@ -78,11 +78,7 @@ fn queue(ledger: &Ledger, audit: &Audit, exact: bool) -> Result<()> {
         id: rand::random(),
         search: audit.search,
         memo_bytes: demand.memo_bytes,
-        slice_bytes: if exact {
-            slice.memory
-        } else {
-            demand.slice_bytes.min(slice.memory)
-        },
+        slice_bytes: demand.slice_bytes.max(memory).min(slice.memory),
         replay_of: Some(audit.slice),
         body: slice.shard,
         ..Shard::default()
@@ -101,15 +97,17 @@ pub fn judge(
     let mut audit = retire(ledger, replay)?;
     let slice = Slice::decode(&db.logged(audit.slice)?.entry)?;
     let agrees = slice.evidence == *evidence;
-    if !agrees && memory < slice.memory && replay.slice_bytes < slice.memory {
-        return queue(ledger, &audit, true);
+    let tried = memory.max(replay.slice_bytes);
+    if !agrees && tried < slice.memory {
+        // It may have run out of memory, and a slice seldom needs all that it was given.
+        return queue(ledger, &audit, tried + tried / 16 + (1 << 20));
     }
     let Some(second) = &audit.second else {
         if agrees {
             return conclude(ledger, audit, Verdict::Confirmed);
         }
         (audit.second, audit.dissent) = (Some(worker.into()), Some(evidence.encode()));
-        return queue(ledger, &audit, true);
+        return queue(ledger, &audit, slice.memory);
     };
     // Two workers that each stand by their own result decide nothing.
     let verdict = if agrees && worker != audit.first {

@@ -7,7 +7,7 @@ use crate::{
     error::{Error, Result},
     journal,
     ledger::Ledger,
-    roster,
+    roster, time_limit,
     turn::Turn,
 };
 
@@ -29,9 +29,14 @@ pub fn claim(turn: Turn, worker: &Worker) -> Result<Option<Assignment>> {
             && let Some(logged) = shard.replay_of
         {
             let slice = journal::Slice::decode(&turn.db.logged(logged)?.entry)?;
-            let share = (worker.memory - shard.memo_bytes) / u64::from(worker.threads);
+            let free = worker.memory - shard.memo_bytes;
+            let memory = match free / u64::from(worker.threads) {
+                share if share >= shard.slice_bytes => share,
+                // The need may be only what has proved too little.
+                _ => free.min(2 * shard.slice_bytes),
+            };
             let terms = Terms {
-                memory: share.max(shard.slice_bytes).min(slice.memory),
+                memory: memory.min(slice.memory),
                 ..slice.terms()
             };
             return lease(turn, worker, row, shard, terms, Some(slice.limit)).map(Some);
@@ -39,6 +44,7 @@ pub fn claim(turn: Turn, worker: &Worker) -> Result<Option<Assignment>> {
     }
     for row in turn.db.open_searches()? {
         if runs(&row)
+            && !time_limit::is_up(&row)
             && roster::obstacle(turn, worker, &row)?.is_none()
             && let Some(assignment) = assign_or_fail(turn, row, worker)?
         {
@@ -96,6 +102,7 @@ fn assign(mut ledger: Ledger, worker: &Worker) -> Result<Option<Assignment>> {
         terms.millis >>= (shard.losses - SUSPECT_LOSSES + 1).min(10);
         terms.pieces = terms.pieces.max(2);
     }
+    terms.millis = time_limit::start_slice(turn, &mut ledger.row, terms.millis)?;
     // Charged now, so that workers that claim together spread out. The report corrects it.
     ledger.row.share += terms.millis as f64 / f64::from(ledger.row.priority);
     turn.db.save_search(&ledger.row)?;

@@ -72,6 +72,7 @@ impl<'a> Ledger<'a> {
                 members,
                 distinct,
             },
+            own_best: self.turn.db.own_best(self.row.id)?,
         })
     }
 
@@ -181,7 +182,7 @@ impl<'a> Ledger<'a> {
             tracing::info!(search = self.row.id, kind = self.row.kind, stage = ?self.row.stage, "search changed");
         }
         if self.row.stage != Stage::Open {
-            self.row.deadline = None;
+            (self.row.deadline, self.row.millis_left) = (None, None);
             let summary = self.search.summary(&self.facts()?)?;
             db.save_summary(
                 self.row.id,

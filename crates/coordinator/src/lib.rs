@@ -26,6 +26,7 @@ mod roster;
 mod secrets;
 mod server;
 mod service;
+mod time_limit;
 mod turn;
 mod verify;
 mod view;

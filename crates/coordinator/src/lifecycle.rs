@@ -9,6 +9,7 @@ use crate::{
     error::{Result, usage},
     journal::Entry,
     ledger::Ledger,
+    time_limit,
     turn::Turn,
     view,
 };
@@ -111,10 +112,11 @@ fn take_up(ledger: &mut Ledger, request: &SubmitRequest, goal: &str) -> Result<(
     if !running || request.attendant.is_none() {
         row.goal = goal.into();
         row.detached = request.attendant.is_none();
-        row.deadline = request
+        (row.deadline, row.charged_at) = (None, now);
+        row.millis_left = request
             .millis
             .filter(|_| row.detached)
-            .map(|millis| now.saturating_add_unsigned(millis));
+            .map(|millis| millis.try_into().unwrap_or(Millis::MAX));
     }
     if let Some(attendant) = request.attendant {
         attend(ledger.turn, row, attendant)?;
@@ -189,7 +191,7 @@ pub fn steer(turn: Turn, id: SearchId, action: Action) -> Result<()> {
 }
 
 fn stop(turn: Turn, mut row: SearchRow, stage: Stage) -> Result<()> {
-    (row.stage, row.deadline) = (stage, None);
+    (row.stage, row.deadline, row.millis_left) = (stage, None, None);
     tracing::info!(search = row.id, kind = row.kind, ?stage, "search changed");
     turn.db.save_search(&row)?;
     turn.kernel(&row)
@@ -199,7 +201,9 @@ fn stop(turn: Turn, mut row: SearchRow, stage: Stage) -> Result<()> {
 /// The open searches whose time is up.
 pub fn overdue(turn: Turn) -> Result<Vec<SearchRow>> {
     let mut open = turn.db.open_searches()?;
-    open.retain(|row| row.deadline.is_some_and(|deadline| deadline <= turn.now));
+    open.retain(|row| {
+        time_limit::is_up(row) || row.deadline.is_some_and(|deadline| deadline <= turn.now)
+    });
     Ok(open)
 }
 

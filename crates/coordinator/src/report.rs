@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     journal::{self, Entry, Evidence},
     ledger::Ledger,
-    roster,
+    roster, time_limit,
     turn::Turn,
     verify::Verified,
 };
@@ -83,6 +83,7 @@ fn absorb(ledger: &mut Ledger, shard: Shard, report: Checked, outcome: Outcome) 
     db.delete_shard(shard.id)?;
     db.credit_worker(report.worker.id)?;
     let row = &mut ledger.row;
+    time_limit::charge(ledger.turn, row);
     let busy_micros = outcome.busy_micros.min(1 << 40);
     row.outstanding -= 1;
     row.shards_done += 1;
@@ -146,7 +147,10 @@ fn harvest(ledger: &mut Ledger, report: &Checked) -> Result<()> {
             &mut ledger.row.harvest,
         )?;
     }
-    let smallest = report.solutions.iter().map(|one| one.class.size).min();
+    // A proof also reports the stored cover that it was lent. A heuristic never does.
+    let is_own = |&(at, _): &(usize, _)| ledger.kind.heuristic() || stored[at].new;
+    let own = report.solutions.iter().enumerate().filter(is_own);
+    let smallest = own.map(|(_, one)| one.class.size).min();
     if let Some(size) = smallest.filter(|_| ledger.problem().is_some()) {
         let improvement = Improvement {
             size,

@@ -5,6 +5,7 @@ use knights_store::{Lease, Millis, SearchRow, ShardId, Stage, WorkerRow};
 
 use crate::{
     error::{Error, Result, malformed},
+    time_limit,
     turn::Turn,
 };
 
@@ -128,7 +129,15 @@ fn renew(turn: Turn, worker: &Worker, held: &Held) -> Result<bool> {
             return Ok(false);
         }
     }
-    Ok(shard.replay_of.is_some() || turn.row(shard.search)?.stage == Stage::Open)
+    if shard.replay_of.is_some() {
+        return Ok(true);
+    }
+    let mut row = turn.row(shard.search)?;
+    if row.millis_left.is_some() && rose_at == turn.now {
+        time_limit::charge(turn, &mut row);
+        turn.db.save_search(&row)?;
+    }
+    Ok(row.stage == Stage::Open)
 }
 
 /// Why a worker may have no shards of a search.

@@ -189,6 +189,10 @@ pub struct Context<Goal> {
     pub lower_bound: u32,
     /// The verified solutions that this search has reported.
     pub harvest: Harvest,
+    /// The size of the smallest cover that this search found itself. It is not logged, so `plan`
+    /// must not read it.
+    #[serde(skip)]
+    pub own_best: Option<u32>,
 }
 
 /// A stored solution's number.

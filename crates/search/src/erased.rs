@@ -287,6 +287,7 @@ fn context<Goal: DeserializeOwned>(facts: &Facts) -> Result<Context<Goal>, Malfo
         best,
         lower_bound,
         harvest,
+        own_best,
         ..
     } = facts;
     Ok(Context {
@@ -296,6 +297,7 @@ fn context<Goal: DeserializeOwned>(facts: &Facts) -> Result<Context<Goal>, Malfo
         best,
         lower_bound,
         harvest,
+        own_best,
     })
 }
 

@@ -117,6 +117,7 @@ pub fn drive<K: Kind>(kind: K, spec: &K::Spec, goal: &K::Goal, schedule: Schedul
         };
         queue.splice(..0, search.absorb(report).unwrap());
         facts.best = shelf.best();
+        facts.own_best = facts.best.map(|best| best.size);
         if !K::HEURISTIC {
             facts.harvest = shelf.tally();
         }

@@ -7,7 +7,10 @@ use rusqlite_migration::{M, Migrations};
 
 use crate::{Db, Error, Result, Sharing};
 
-const MIGRATIONS: &[M] = &[M::up(include_str!("../migrations/01-initial.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("../migrations/01-initial.sql")),
+    M::up(include_str!("../migrations/02-time-left.sql")),
+];
 
 /// "KNTS", which the first migration writes into the file's header.
 const APPLICATION_ID: i32 = 0x4B4E_5453;

@@ -47,8 +47,12 @@ pub struct SearchRow {
     pub stage: Stage,
     /// Whether it goes on with no command attending.
     pub detached: bool,
-    /// When it pauses by itself.
+    /// When it pauses unless a command is heard of.
     pub deadline: Option<Millis>,
+    /// How much longer workers may be on it before it pauses.
+    pub millis_left: Option<Millis>,
+    /// The moment up to which that time has been charged.
+    pub charged_at: Millis,
     /// Its weight in the sharing of workers.
     pub priority: u32,
     /// The worker time that it has had, over its priority.
@@ -111,6 +115,8 @@ fn search_row(row: &Row) -> rusqlite::Result<SearchRow> {
             distinct: row.get(21)?,
         },
         failure: row.get(22)?,
+        millis_left: row.get(23)?,
+        charged_at: row.get(24)?,
     })
 }
 
@@ -226,13 +232,15 @@ impl Db<'_> {
         self.execute(
             "UPDATE searches SET asked_rows = ?, asked_cols = ?, goal = ?, stage = ?, detached = ?, deadline = ?,
                  priority = ?, share = ?, outstanding = ?, planned = ?, shards_done = ?, work = ?, busy_micros = ?,
-                 harvest_size = ?, harvest_classes = ?, harvest_members = ?, harvest_distinct = ?, failure = ?
+                 harvest_size = ?, harvest_classes = ?, harvest_members = ?, harvest_distinct = ?, failure = ?,
+                 millis_left = ?, charged_at = ?
              WHERE id = ?",
             params![
                 asked.rows(), asked.cols(), search.goal, search.stage, search.detached, search.deadline,
                 search.priority, search.share, search.outstanding, search.planned, search.shards_done,
                 search.work.to_string(), search.busy_micros,
-                harvest.size, harvest.classes, harvest.members, harvest.distinct, search.failure, search.id,
+                harvest.size, harvest.classes, harvest.members, harvest.distinct, search.failure,
+                search.millis_left, search.charged_at, search.id,
             ],
         )
         .map(drop)

@@ -220,6 +220,28 @@ async fn a_small_worker_audits_a_large_ones_slices() {
 }
 
 #[tokio::test]
+async fn an_audit_asks_for_the_memory_that_a_replay_needs_and_not_what_its_slice_had() {
+    let bench = Bench::new();
+    let question = knights_tour::Question::closed(Shape::full(Board::new(6, 8)));
+    let search = bench
+        .submit(Submission::new::<Frontier>(&question, &()))
+        .await;
+    bench.drain(&worker("large"), u64::MAX).await;
+    bench.pass(60_000);
+    bench.audit(search).await;
+    let sized = |name, memory| Worker {
+        memory,
+        threads: 64,
+        ..worker(name)
+    };
+    bench.drain(&sized("tiny", 1 << 20), 0).await;
+    let wanted = bench.audit(search).await.needs_memory.unwrap();
+    assert!(wanted < 4 << 20, "{wanted}");
+    bench.drain(&sized("small", 64 << 20), 0).await;
+    assert_eq!(bench.findings(search).await, []);
+}
+
+#[tokio::test]
 async fn a_wrong_replay_is_outvoted() {
     let (bench, spec, [liar, first, second]) = (
         Bench::new(),

@@ -5,4 +5,5 @@ mod bench;
 mod leases;
 mod schedules;
 mod sums;
+mod time_limits;
 mod workers;

@@ -95,7 +95,7 @@ impl Progress {
     pub(super) fn summary(&self, question: &Question, context: &Context<Target>) -> Summary {
         Summary {
             cover: self.symmetric.clone(),
-            ..context.cover_summary(self.size(question, context))
+            ..context.cover_summary(self.size(question, context), self.bound)
         }
     }
 }

@@ -91,15 +91,27 @@ impl Context<Target> {
         }
     }
 
-    /// The summary of such a search. The command adds the board's own keys, such as `knights`.
-    pub fn cover_summary(&self, size: Option<u32>) -> Summary {
-        let bound = self.lower_bound;
-        Summary::new(match size {
-            Some(size) if size == bound => format!("{size} knights, proved optimal"),
-            Some(size) if bound == 0 => format!("{size} knights found"),
-            Some(size) => format!("{size} knights found, at least {bound} proved"),
-            None if bound == 0 => "no cover yet".into(),
-            None => format!("no cover yet, at least {bound} proved"),
+    /// The summary of such a search, which has itself proved `bound`. The command adds the board's
+    /// own keys, such as `knights`.
+    pub fn cover_summary(&self, size: Option<u32>, bound: Option<u32>) -> Summary {
+        let found = size.map_or("no cover yet".into(), |size| self.credit(size));
+        Summary::new(match (size, bound) {
+            (Some(size), _) if size == self.lower_bound && self.own_best == Some(size) => {
+                format!("{size} knights, proved optimal")
+            }
+            (Some(size), _) if size == self.lower_bound => format!("{found}, proved optimal"),
+            (_, Some(bound @ 1..)) => format!("{found}, at least {bound} proved"),
+            _ => found,
         })
+    }
+
+    /// Words for the best cover at hand, which say "found" only of what this search found.
+    pub fn credit(&self, size: u32) -> String {
+        let stored = format!("{size} knights in a stored cover");
+        match self.own_best {
+            Some(own) if own <= size => format!("{size} knights found"),
+            Some(own) => format!("{own} knights found; {stored}"),
+            None => stored,
+        }
     }
 }

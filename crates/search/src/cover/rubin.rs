@@ -102,7 +102,11 @@ impl Kind for Rubin {
     ) -> Brief {
         Brief {
             pass: state.tuning.tuned(pass.clone()),
-            size: state.progress.size(question, context),
+            // The recursion builds on no stored cover, so it has a result of its own to report.
+            size: match question.symmetry {
+                Some(_) => state.progress.size(question, context),
+                None => context.own_best,
+            },
         }
     }
 

@@ -158,7 +158,7 @@ impl Kind for Exact {
         }
     }
 
-    fn summary(spec: &ExactQuestion, state: &State, _: &Context<Target>) -> Summary {
+    fn summary(spec: &ExactQuestion, state: &State, context: &Context<Target>) -> Summary {
         let (cover, bound) = (state.proof.cover(), state.proof.lower_bound());
         let (proving, symmetric) = (
             state.next_aim(spec).is_some(),
@@ -167,7 +167,7 @@ impl Kind for Exact {
         let scope = if symmetric { " with this symmetry" } else { "" };
         let mut headline = match cover.map(|cover| cover.size()) {
             Some(size) if size == bound => format!("{size} knights, proved optimal{scope}"),
-            Some(size) => format!("{size} knights found, at least {bound} proved{scope}"),
+            Some(size) => format!("{}, at least {bound} proved{scope}", context.credit(size)),
             None if proving && bound == 0 => "no cover yet".into(),
             None if proving => format!("no cover yet, at least {bound} proved{scope}"),
             None => format!("proved that there is no cover{scope}"),
