@@ -122,6 +122,16 @@ fn a_file_that_is_cut_short_keeps_the_rest() {
 }
 
 #[test]
+fn a_damaged_schema_loses_no_solution() {
+    let scratch = filled();
+    for page in pages(&scratch, "sqlite_schema", "leaf") {
+        let report = salvage(&scratch, overwrite(page));
+        assert_eq!(tours(&scratch), CLASSES, "{report}");
+        assert_eq!(scratch.json("count 6 --db new.db")["count"], TOURS);
+    }
+}
+
+#[test]
 fn the_commits_in_a_wal_are_salvaged_too() {
     let scratch = Scratch::new();
     let coordinator = scratch.coordinator("");

@@ -48,7 +48,7 @@ pub fn salvage(
         version => version,
     };
     let mut connection = file::create(new, version)?;
-    let logged = rows::log_lengths(&damaged);
+    let logged = damaged.log_lengths.clone();
     let mut salvaged = Salvaged {
         tables: rows::copy(&damaged, &connection)?,
         ..Salvaged::default()

@@ -23,8 +23,7 @@ pub fn copy(damaged: &Damaged, new: &Connection) -> Result<BTreeMap<String, Opti
     )?;
     for table in tables {
         let count = format!("SELECT count(*) FROM {table}");
-        // SQLite counts in an index, if the table has one.
-        let before = Db(&damaged.connection).value::<u64>(&count, []).ok();
+        let before = damaged.row_counts.get(&table);
         let mut rejected = false;
         let read_all = damaged.read(&table, &mut |row| {
             rejected |= !insert(db, &table, row)?;
@@ -87,13 +86,6 @@ fn matches_checksum(table: &str, row: &Row) -> bool {
             .is_ok_and(|body| row.get("hash") == Ok(xxh3_64(&body) as i64)),
         _ => true,
     }
-}
-
-/// The length of each search's log, as its index has it. Empty if that is damaged too.
-pub fn log_lengths(damaged: &Damaged) -> BTreeMap<SearchId, u64> {
-    let query = "SELECT search, count(*) FROM log GROUP BY search";
-    let lengths = Db(&damaged.connection).all(query, [], |row| row.try_into());
-    lengths.unwrap_or_default().into_iter().collect()
 }
 
 /// Deletes the rows that refer to lost rows, and returns the lost searches among those.
