@@ -38,7 +38,7 @@ pub use branch::{Branch, Decision};
 pub use certificate::{Certificate, Leaf, Ledger, Replay, Tally, Verdict};
 pub use parts::Parts;
 pub use proof::Proof;
-pub use strip::Strip;
+pub use strip::{Optima, Period, Strip, Sweep, SweepError};
 pub use tree::{Aim, Findings, Tree};
 
 /// Changes whenever the same question could get another tree, tally or amount of work.
