@@ -40,13 +40,25 @@ pub(super) fn read(lines: &[Line], context: &Context) -> Result<Document> {
     tour(lines.iter().map(|line| line.text), context)
 }
 
+/// Looks at whole chunks, which the compiler can do many bytes at a time.
+pub(super) fn are_all_digits(text: &str) -> bool {
+    let are_digits = |chunk: &[u8]| {
+        chunk
+            .iter()
+            .fold(true, |all, byte| all & byte.is_ascii_digit())
+    };
+    text.as_bytes().chunks(64).all(are_digits)
+}
+
 fn is_separator(c: char) -> bool {
     matches!(c, ' ' | '\t' | ',' | ';' | '"' | '\'' | '[' | ']')
 }
 
 fn is_numeric(text: &str) -> bool {
-    text.bytes()
-        .all(|byte| byte.is_ascii_digit() || is_separator(byte.into()))
+    are_all_digits(text)
+        || text
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || is_separator(byte.into()))
 }
 
 /// The tour that the digits in `pieces` spell.

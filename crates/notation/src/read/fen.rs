@@ -13,6 +13,7 @@ pub(super) fn placements(line: &str) -> impl Iterator<Item = &str> {
                 .bytes()
                 .all(|byte| b"0123456789/NnKkQqRrBbPp".contains(&byte))
     };
+    let line = if line.contains('/') { line } else { "" };
     line.split([' ', '\t', '"', '\'', ',', ';'])
         .filter(is_placement)
 }

@@ -1,12 +1,15 @@
-//! The form of a line, told from that line alone.
+//! The form of a line, told from that line alone, and the reader for each form.
 
 use knights_board::Board;
 
 use super::{
-    context, fen,
-    glyphs::are_glyphs,
-    lists::{names_in, pairs_in},
-    numbers::numbers_in,
+    Context, Document, Line, Result, Table,
+    context::{self, Kind},
+    digits, fen,
+    glyphs::{self, are_glyphs},
+    lists::{self, names_in, pairs_in},
+    matrix,
+    numbers::{self, numbers_in},
     row::{Row, is_count, is_square, number},
     variables,
 };
@@ -21,12 +24,12 @@ pub(super) enum Form {
     /// Squares by row and column.
     Pairs,
     /// So many numbers among words, as in `Step 3: row 2, column 0`.
-    Worded(usize),
+    Worded(u8),
     Fen,
     /// A solver's value for a square.
     Variable,
     Json,
-    /// A comment such as `# cover 8x8`.
+    /// A comment such as `# cover 8x8`. With nothing under it, it is a board with no knights or moves.
     Heading,
     /// Only `-` or only `_`: a rule, or a row of empty squares.
     Dashes,
@@ -41,28 +44,28 @@ pub(super) enum Form {
 impl Form {
     /// The form of `line`, and the line without any label before its numbers or signs.
     pub fn of(line: &str) -> (Self, &str) {
-        if !line.is_empty() && line.bytes().all(|byte| byte.is_ascii_digit()) {
+        if !line.is_empty() && digits::are_all_digits(line) {
             return (Self::Grid, line);
         }
         if let Some(comment) = comment(line) {
             let is_heading = context::heading(comment).is_some();
             return (if is_heading { Self::Heading } else { Self::Gap }, comment);
         }
-        let row = Row::new(line);
-        if let Some(rule) = rule(&row) {
-            return (rule, line);
+        if fen::placements(line).any(|word| word.contains(['N', 'n'])) {
+            return (Self::Fen, line);
         }
-        let is_clean = row.strays().next().is_none();
-        let form = match is_clean {
-            true if pairs_in(line).is_some() => Self::Pairs,
-            // A title such as 10x10 is made of the signs of a cover.
-            true if row.words().count() == 1 && row.words().all(is_size) => Self::Prose,
-            // So is a name such as n1.
-            true if line.contains(char::is_alphabetic) && !names_in(line).is_empty() => Self::Names,
-            true => Self::Grid,
-            false if fen::placements(line).any(|word| word.contains(['N', 'n'])) => Self::Fen,
-            false if variables::variable(line).is_some() => Self::Variable,
-            false => return Self::among_words(line),
+        // This comes first, since a name such as n1 is made of the signs of a cover.
+        if lists::has_only_names(line) {
+            return (Self::Names, line);
+        }
+        let row = Row::new(line);
+        let form = match rule(&row) {
+            Some(rule) => rule,
+            None if row.strays().next().is_some() => return Self::among_words(line),
+            None if pairs_in(line).is_some() => Self::Pairs,
+            // So is a title such as 10x10.
+            None if row.words().all(is_size) => Self::Prose,
+            None => Self::Grid,
         };
         (form, line)
     }
@@ -70,24 +73,45 @@ impl Form {
     fn among_words(line: &str) -> (Self, &str) {
         let unlabelled = without_label(line);
         let row = Row::new(unlabelled);
-        let is_pairs = pairs_in(unlabelled).is_some();
         let is_digits =
-            |word: &str| word.len() >= super::digits::FEWEST_MOVES && !word.contains(['8', '9']);
-        if !is_pairs
-            && row.strays().next().is_none()
-            && (row.width() > 2 || row.words().any(is_digits))
-        {
-            return (Self::Grid, unlabelled);
-        }
+            |word: &str| word.len() >= digits::FEWEST_MOVES && !word.contains(['8', '9']);
+        let is_row = row.is_row() || row.strays().next().is_none() && row.words().any(is_digits);
+        let has_pairs = pairs_in(unlabelled).is_some();
         match numbers_in(line).count() {
+            _ if variables::variable(line).is_some() => (Self::Variable, line),
+            _ if variables::is_constraint(line) => (Self::Gap, line),
+            _ if is_row && !has_pairs => (Self::Grid, unlabelled),
             _ if !names_in(line).is_empty() => (Self::Names, line),
             _ if pairs_in(line).is_some() => (Self::Pairs, line),
-            _ if is_pairs => (Self::Pairs, unlabelled),
-            // A solver lists its constraints, such as `cover_a1`, beside its variables.
-            count if count == 0 || line.contains("cover_") || line.contains("apart_") => {
-                (Self::Prose, line)
+            _ if has_pairs => (Self::Pairs, unlabelled),
+            0 => (Self::Prose, line),
+            count => (u8::try_from(count).map_or(Self::Prose, Self::Worded), line),
+        }
+    }
+
+    /// Reads lines of this form as one cover or tour.
+    pub fn read(self, lines: &[Line], context: &Context) -> Result<Document> {
+        match self {
+            Self::Heading if context.kind == Some(Kind::Tour) => digits::read(&[], context),
+            Self::Heading => lists::names(&[], context),
+            Self::Names => lists::names(lines, context),
+            Self::Pairs => lists::pairs(lines, context),
+            Self::Worded(_) => numbers::worded(lines, context),
+            Self::Fen => fen::read(lines[0].text, context),
+            Self::Variable => variables::read(lines, context),
+            _ if digits::are_digits(lines, context) => digits::read(lines, context),
+            _ => {
+                let table = Table::new(lines)?;
+                if let Some(list) = numbers::list(&table, context) {
+                    return list;
+                }
+                let table = table.without_labels();
+                if table.holds_visits() {
+                    matrix::read(table, context)
+                } else {
+                    glyphs::cover(table, context)
+                }
             }
-            count => (Self::Worded(count), line),
         }
     }
 
@@ -135,7 +159,7 @@ fn rule(row: &Row) -> Option<Form> {
         .all(|c| is_box(c) || "-_+=:|,;\" \t".contains(c))
     {
         None
-    } else if text.contains(is_box) || ["==", "+-", ":-"].iter().any(|run| text.contains(run)) {
+    } else if text.contains(is_box) || ["==", "+-", ":--"].iter().any(|run| text.contains(run)) {
         Some(Form::Gap)
     } else {
         (text.contains("--") || text.contains("__")).then_some(Form::Dashes)
@@ -155,8 +179,10 @@ fn without_label(line: &str) -> &str {
         .filter(|&at| rest[..at].contains(char::is_alphabetic));
     let rest = list.map_or(rest, |at| &rest[at..]);
     // Prolog ends an answer with a full stop.
-    let last = rest.trim_end().strip_suffix("].");
-    last.unwrap_or(rest)
+    let sentence = rest.trim_end().strip_suffix('.');
+    sentence
+        .filter(|list| list.ends_with([']', ')']))
+        .unwrap_or(rest)
 }
 
 /// Whether a line that is taken for a title or a note has enough in it to be part of a board.
@@ -166,7 +192,9 @@ pub(super) fn could_hold_squares(line: &str) -> bool {
         let signs = word
             .chars()
             .filter(|&c| !c.is_alphanumeric() && are_glyphs(&c.to_string()));
-        word.len() > 2 && 2 * signs.count() > word.chars().count()
+        !word.trim_end_matches('.').chars().all(char::is_alphabetic)
+            && word.len() > 2
+            && 2 * signs.count() > word.chars().count()
     };
     let squares = row
         .words()

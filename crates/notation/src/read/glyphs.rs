@@ -1,6 +1,6 @@
 //! A cover as a grid with a sign for each square.
 
-use std::borrow::Borrow;
+use std::{borrow::Borrow, sync::LazyLock};
 
 use knights_board::{Board, Square};
 
@@ -21,10 +21,25 @@ const BLANKS: &str = "o0.-_+·•○□–—… ";
 const LARGEST_UNSOLVED: usize = 100;
 
 pub(super) fn are_glyphs(word: &str) -> bool {
-    word.chars().all(|c| {
+    /// A bit for each sign that is ASCII.
+    static ASCII: LazyLock<u128> = LazyLock::new(|| {
+        (0..128)
+            .filter(|&code| is_glyph(char::from(code)))
+            .map(|code| 1 << code)
+            .sum()
+    });
+    fn is_glyph(c: char) -> bool {
         [KNIGHTS, MARKS, BLANKS]
             .iter()
             .any(|set| set.contains(c.to_ascii_lowercase()))
+    }
+    let ascii = *ASCII;
+    word.chars().all(|c| {
+        if c.is_ascii() {
+            ascii >> c as u32 & 1 == 1
+        } else {
+            is_glyph(c)
+        }
     })
 }
 

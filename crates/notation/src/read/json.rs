@@ -11,8 +11,11 @@ use super::{
 /// The keys that can hold the solution itself.
 const BODIES: [&str; 7] = ["grid", "matrix", "digits", "squares", "tour", "path", "fen"];
 
-/// The length of the object, or array of objects, that starts `text`. A broken one goes on while
-/// its lines are indented.
+/// The most bytes in an object that is one step of a list.
+const LONGEST_STEP: usize = 100;
+
+/// The length of the object, or array of objects, that starts `text`. A broken one goes on to its
+/// fault, and then while its lines are indented.
 pub(super) fn length(text: &str) -> Option<usize> {
     let start = text.trim_start_matches([' ', '\t']);
     let object = start.strip_prefix('[').map_or(start, str::trim_start);
@@ -22,24 +25,31 @@ pub(super) fn length(text: &str) -> Option<usize> {
         .strip_prefix('"')?
         .split_once('"')?;
     after.trim_start().strip_prefix(':')?;
-    let mut values = Deserializer::from_str(text).into_iter::<IgnoredAny>();
-    if let Some(Ok(_)) = values.next() {
-        let length = values.byte_offset();
-        // An object such as {"row": 2, "col": 0} is a step in a list.
-        let first = &object[..object.find('}')?];
-        let is_step = !first.contains(['['])
-            && first.matches(':').count() <= 3
-            && first.len() < 60
-            && !BODIES
-                .iter()
-                .chain(&["kind"])
-                .any(|key| first.to_lowercase().contains(key));
-        return (!is_step).then_some(length);
+    // An object such as {"row": 2, "col": 0} is a step in a list.
+    let is_own = |key: &String| {
+        BODIES
+            .iter()
+            .chain(&["kind", "board"])
+            .any(|own| key.eq_ignore_ascii_case(own))
+    };
+    if let Some(end) = object
+        .bytes()
+        .take(LONGEST_STEP)
+        .position(|byte| byte == b'}')
+        && let Ok(step) = serde_json::from_str::<Map<_, _>>(&object[..=end])
+        && !step.keys().any(is_own)
+    {
+        return None;
     }
-    let mut lines = text.split_inclusive(['\n', '\r']);
-    let first = lines.next()?.len();
-    let indented = lines.take_while(|line| line.starts_with([' ', '\t', '"', ']', '}', '\n']));
-    Some(first + indented.map(str::len).sum::<usize>())
+    let mut values = Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    let Err(error) = values.next()? else {
+        return Some(values.byte_offset());
+    };
+    let goes_on = |&(line, number): &(&str, usize)| {
+        number < error.line().max(2) || line.starts_with([' ', '\t', '"', ']', '}'])
+    };
+    let lines = text.split_inclusive('\n').zip(1..).take_while(goes_on);
+    Some(lines.map(|(line, _)| line.len()).sum())
 }
 
 /// The solution in an object, or each one in an array.

@@ -22,7 +22,7 @@ pub(super) struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
     /// How many blank lines, borders, comments and titles stand just above it.
-    pub gap: usize,
+    pub gap: u16,
     /// Whether a label has been cut from its start.
     pub labelled: bool,
 }
@@ -31,9 +31,9 @@ pub(super) struct Line<'a> {
 #[derive(Debug)]
 pub(super) struct Block<'a> {
     pub form: Form,
-    /// The last heading above it.
+    /// The heading just above it, which holds until the next.
     pub heading: Option<&'a str>,
-    /// None only under a heading, for a cover with no knights or a tour with no moves.
+    /// There is at least one.
     pub lines: Vec<Line<'a>>,
 }
 
@@ -53,49 +53,41 @@ impl<'a> Page<'a> {
         let mut lines = scan(text.trim_end_matches('\x1a'));
         find_empty_rows(&mut lines, board);
         follow_neighbours(&mut lines);
-        let (mut page, mut heading, mut gap) = (Self::default(), None, 0);
-        let mut above: Option<(Form, Line)> = None;
+        let (mut page, mut gap) = (Self::default(), 0u16);
         for (form, mut line) in lines {
-            if form == Form::Heading {
-                (heading, above) = (Some(line.text), None);
-                page.begin(Form::Heading, heading);
-            } else if form == Form::Prose {
+            if form == Form::Prose {
                 page.first_prose.get_or_insert(line);
                 page.doubts
                     .extend(could_hold_squares(line.text).then_some(line));
             }
-            if !form.holds_squares() {
-                gap += 1;
-                continue;
+            if form.holds_squares() || form == Form::Heading {
+                line.gap = line.gap.saturating_add(std::mem::take(&mut gap));
+                page.push(form, line);
+            } else {
+                gap = gap.saturating_add(1);
             }
-            line.gap += std::mem::take(&mut gap);
-            // A label starts something new, such as `Sums:` under a matrix.
-            let goes_on = above.is_some_and(|(same, above)| {
-                same == form && (form != Form::Grid || above.labelled || !line.labelled)
-            });
-            if !goes_on {
-                if above.is_none() && heading.is_some() {
-                    page.blocks.pop();
-                }
-                page.begin(form, heading);
-            }
-            page.blocks
-                .last_mut()
-                .expect("one was begun")
-                .lines
-                .push(line);
-            above = Some((form, line));
         }
         page
     }
 
-    fn begin(&mut self, form: Form, heading: Option<&'a str>) {
-        let lines = Vec::new();
-        self.blocks.push(Block {
-            form,
-            heading,
-            lines,
-        });
+    fn push(&mut self, form: Form, line: Line<'a>) {
+        let heading = (form == Form::Heading).then_some(line.text);
+        // A label starts something new, such as `Sums:` under a matrix.
+        let is_new =
+            |above: &[Line]| line.labelled && matches!(above, [.., _, last] if !last.labelled);
+        match self.blocks.last_mut().filter(|_| heading.is_none()) {
+            Some(block) if block.form == Form::Heading => {
+                (block.form, block.lines) = (form, vec![line])
+            }
+            Some(block) if block.form == form && !(form == Form::Grid && is_new(&block.lines)) => {
+                block.lines.push(line)
+            }
+            _ => self.blocks.push(Block {
+                form,
+                heading,
+                lines: vec![line],
+            }),
+        }
     }
 }
 
@@ -160,7 +152,7 @@ fn scan(text: &str) -> Vec<(Form, Line<'_>)> {
 
 /// The line without the mark that Prolog puts before its output, or a comment mark before numbers.
 fn without_margin_mark(line: &str) -> &str {
-    let rest = line.trim_start();
+    let rest = line.trim_start_matches([' ', '\t', '"']);
     let commented = ["%", "//"].iter().find_map(|mark| rest.strip_prefix(mark));
     rest.strip_prefix("%@")
         .or(commented.filter(|rest| Row::new(rest).is_row()))
@@ -180,7 +172,13 @@ fn find_empty_rows(lines: &mut [(Form, Line)], board: Option<Board>) {
             .words()
             .filter(|word| !word.contains('1'))
             .find(is_dashed);
-        word.map(|word| (word.contains('-'), row.width()))
+        // Spaced dashes are a row whatever their width, so that a slip in them is not dropped.
+        let width = if row.words().nth(2).is_some() && !row.delimited {
+            0
+        } else {
+            row.width()
+        };
+        word.map(|word| (word.contains('-'), width))
     };
     let dashed: HashSet<_> = match count(Form::Dashes) {
         0 => HashSet::new(),
@@ -201,6 +199,9 @@ fn find_empty_rows(lines: &mut [(Form, Line)], board: Option<Board>) {
 /// Settles the lines whose form only their neighbours can tell.
 fn follow_neighbours(lines: &mut [(Form, Line)]) {
     let is_text = |form: Form| form.holds_squares() || form == Form::Prose;
+    if lines.len() >= SHORTEST_WORDED_LIST && lines.iter().all(|line| line.0 == lines[0].0) {
+        return;
+    }
     let mut lines: Vec<_> = lines
         .iter_mut()
         .filter(|(form, _)| is_text(*form))

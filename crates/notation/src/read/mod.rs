@@ -1,15 +1,18 @@
 //! Reading covers and tours as people and programs write them.
 //!
-//! [`lines`] tells each line's form, and groups the lines into blocks. [`parts`] cuts a block into
-//! its boards, and hands each to the reader of its form.
+//! [`form`] tells what each line holds, and [`lines`] groups the lines into blocks of one form.
+//! [`boards`] cuts a block into its boards, and has each read by the module for its form. [`parts`]
+//! then decides which readings are the file's boards, and which are titles and notes.
 
 mod arrays;
+mod boards;
 mod context;
 mod cuts;
 mod digits;
 mod fen;
 mod form;
 mod glyphs;
+mod gutters;
 mod holes;
 mod json;
 mod lines;

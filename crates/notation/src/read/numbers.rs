@@ -8,7 +8,7 @@ use super::{
     context::Kind,
     lists::{self, knight_moves},
     refuse,
-    row::{is_count, number},
+    row::{Row, is_count, number},
 };
 
 /// A shorter column that counts could be a cover's rows, and not the numbers of steps.
@@ -35,55 +35,52 @@ pub(super) fn worded(lines: &[Line], context: &Context) -> Result<Document> {
 
 /// `None` if the table is a grid, and no list.
 pub(super) fn list(table: &Table, context: &Context) -> Option<Result<Document>> {
-    let rows = || table.rows.iter().map(|row| row.words().map(number));
-    let all = || {
-        let mut words: Vec<_> = table.rows.iter().flat_map(|row| row.words()).collect();
+    let numbers = || {
+        let mut words: Vec<_> = table.rows.iter().flat_map(Row::words).collect();
         // TSPLIB ends a tour with -1.
         words.pop_if(|last| *last == "-1");
         words.into_iter().map(number).collect::<Option<Vec<_>>>()
     };
-    let widest = table.rows.iter().map(|row| row.words().count()).max()?;
-    let is_line = table.rows.len() == 1 && widest > 2 || widest == 1 && table.rows.len() > 1;
-    let is_pace = widest == 1 && context.kind == Some(Kind::Cover);
-    if !table.holds_visits() && !is_pace {
-        let board = context
-            .board
-            .filter(|board| board.rows() > 1 && board.cols() > 1 && is_line)?;
-        let signs = all().filter(|signs| {
-            signs.len() == board.area() && table.rows.iter().all(|row| row.width() == widest)
-        })?;
-        let knights = board.squares().zip(signs).filter(|&(_, sign)| sign == 1);
-        return Some(context.cover(board, knights.map(|(square, _)| square)));
+    let (height, width) = (table.rows.len(), table.rows[0].words().count());
+    let is_even = || table.rows.iter().all(|row| row.words().count() == width);
+    let is_column = width == 1 && is_even();
+    let is_flat = height == 1 && width > 2 || height > 1 && is_column;
+    if is_column
+        && context.kind == Some(Kind::Cover)
+        && number(table.rows[0].words().next()?) == Some(height as u32 - 1)
+    {
+        Some(places(&numbers()?, true, context))
+    } else if !table.holds_visits() {
+        flat_cover(&is_flat.then(numbers)??, context)
+    } else if is_flat {
+        Some(places(&numbers()?, is_column, context))
+    } else {
+        let rows = || Some(numbers()?.chunks_exact(width).map(<[_]>::to_vec).collect());
+        let steps = ((2..=5).contains(&width) && is_even()).then(|| steps(rows()?, context));
+        steps.flatten().or_else(|| {
+            // A long list may be wrapped at any width, but a matrix must not pass as its transpose.
+            context
+                .board
+                .filter(|board| ![board.rows(), board.cols()].contains(&(width as u32)))?;
+            let tour = places(&numbers()?, false, context);
+            matches!(tour, Ok(Document::Tour { .. })).then_some(tour)
+        })
     }
-    if is_line || is_pace {
-        let is_packed =
-            |word: &str| word.len() > 1 && word.starts_with('0') && context.kind.is_some();
-        let is_grid = table.rows.iter().flat_map(|row| row.words()).any(is_packed);
-        return Some(places(&all().filter(|_| !is_grid)?, widest == 1, context));
-    }
-    let is_steps = widest <= 5 && table.rows.iter().all(|row| row.words().count() == widest);
-    let rows = is_steps
-        .then(|| rows().map(Iterator::collect).collect::<Option<_>>())
-        .flatten();
-    rows.and_then(|rows| steps(rows, context)).or_else(|| {
-        // A long list may be wrapped at any width.
-        let board = context.board.filter(|board| {
-            board.rows() as usize != table.rows.len() || board.cols() as usize != widest
-        })?;
-        let tour = places(
-            &all().filter(|all| {
-                all.len().abs_diff(board.area()) < 2 && board.rows() as usize != widest
-            })?,
-            false,
-            context,
-        );
-        matches!(tour, Ok(Document::Tour { .. })).then_some(tour)
-    })
+}
+
+/// A 0 or a 1 for each square of the board that the user names.
+fn flat_cover(signs: &[u32], context: &Context) -> Option<Result<Document>> {
+    let board = context
+        .board
+        .filter(|board| board.area() == signs.len() && signs.iter().all(|&sign| sign < 2))?;
+    let knights = board.squares().zip(signs).filter(|&(_, &sign)| sign == 1);
+    Some(context.cover(board, knights.map(|(square, _)| square)))
 }
 
 /// Rows that each give a square, or a move from one square to another, and perhaps the step's number.
 fn steps(mut rows: Vec<Vec<u32>>, context: &Context) -> Option<Result<Document>> {
     let is_long = rows.len() >= FEWEST_STEPS;
+    rows.first()?;
     let chains = |rows: &[Vec<u32>]| {
         let half = rows[0].len() / 2;
         let joined = rows
@@ -122,10 +119,13 @@ fn places(mut numbers: &[u32], is_column: bool, context: &Context) -> Result<Doc
     let mut context = context.clone();
     let could_be_tour =
         context.kind != Some(Kind::Cover) && 2 * numbers.len() > board.area().max(24) - 2;
-    if let Some((&count, rest)) = numbers.split_first().filter(|_| is_column) {
+    if let Some((&count, rest)) = numbers
+        .split_first()
+        .filter(|_| is_column || numbers.len() > board.area())
+    {
         if count as usize == rest.len() && !(could_be_tour && numbers.len() == board.area()) {
             numbers = rest;
-        } else if !could_be_tour {
+        } else if is_column && !could_be_tour {
             refuse!(
                 "a column of numbers is read as a PACE solution, whose first line counts the rest: it says {count}, and {} follow",
                 rest.len()

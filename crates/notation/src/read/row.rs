@@ -1,7 +1,5 @@
 //! A line of a grid as its cells.
 
-use std::collections::HashSet;
-
 use super::glyphs::are_glyphs;
 
 /// A word of a row, or the nothing between two delimiters.
@@ -73,9 +71,12 @@ impl<'a> Row<'a> {
     pub fn new(text: &'a str) -> Self {
         let (mut cells, mut delimited, mut filled, mut word) = (Vec::new(), false, false, None);
         let text = text.trim_end_matches("\\hline");
+        // A spreadsheet adds commas to a boxed row, and they part nothing.
+        let is_boxed = text.trim_start_matches(is_padding).starts_with(is_bar);
         for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
-            let (at, delimits) = (at as u32, is_delimiter(c));
-            if !delimits && !is_padding(c) {
+            let (at, delimits) = (at as u32, is_bar(c) || is_delimiter(c) && !is_boxed);
+            let is_arrow = c == '-' && text[at as usize..].starts_with("->");
+            if !is_delimiter(c) && !is_padding(c) && !is_arrow {
                 word.get_or_insert(at);
             } else if let Some(start) = word.take() {
                 cells.push(Cell { start, end: at });
@@ -89,7 +90,7 @@ impl<'a> Row<'a> {
                 (delimited, filled) = (true, false);
             }
         }
-        if delimited && !filled && !text.trim_end().ends_with(is_bar) {
+        if delimited && !filled && !is_boxed && !text.trim_end().ends_with(is_bar) {
             cells.push(Cell {
                 start: text.len() as u32,
                 end: text.len() as u32,
@@ -147,25 +148,41 @@ impl<'a> Row<'a> {
         self.strays().next().is_none() && self.width() > 2
     }
 
-    /// Whether the row has the length of the `other`, and at most a slip of the finger in it.
+    /// Whether this is a row like the `other`, with a slip of the finger in it.
     pub fn resembles(&self, other: &str) -> bool {
-        let (words, other) = (self.words().count(), Row::new(other));
-        let is_wrong = |c: &char| !c.is_ascii_digit() && !are_glyphs(c.encode_utf8(&mut [0; 4]));
-        let wrong: HashSet<_> = self
+        let other = Row::new(other);
+        let (words, others): (Vec<_>, Vec<_>) = (self.words().collect(), other.words().collect());
+        let has_numbers = !others.iter().all(|word| are_glyphs(word));
+        let fits =
+            |c: char| has_numbers && c.is_ascii_digit() || are_glyphs(c.encode_utf8(&mut [0; 4]));
+        let wrong: Vec<_> = self
             .strays()
             .flat_map(str::chars)
-            .filter(is_wrong)
+            .filter(|&c| !fits(c))
             .collect();
-        let length = |row: &Row| row.words().map(|word| word.chars().count()).sum::<usize>();
-        words == other.words().count()
-            && match words {
-                1 => wrong.len() == 1 && length(self) == length(&other) && length(self) > 2,
-                2 => false,
-                _ => {
-                    (2 * self.strays().count() < words || wrong.len() == 1)
-                        && !is_count(self.words().skip(1).map_while(number))
-                }
+        let is_one_sign = wrong
+            .first()
+            .is_some_and(|first| wrong.iter().all(|c| c == first));
+        let is_mostly_squares = 2 * self.strays().count() < words.len();
+        match (&words[..], &others[..]) {
+            ([word], [other]) => {
+                let length = word.chars().count();
+                length > 2
+                    && (is_one_sign && length == other.chars().count()
+                        || !has_numbers
+                            && other.len() > 2
+                            && (1..length.div_ceil(3)).contains(&wrong.len()))
             }
+            _ if words.len() < 3 || is_count(self.words().skip(1).map_while(number)) => false,
+            _ if words.len() == others.len() => is_mostly_squares || is_one_sign,
+            // Blank cells, and a word before a number, change the count.
+            _ => {
+                is_mostly_squares
+                    && self.delimited
+                    && other.delimited
+                    && self.cells.len().abs_diff(other.cells.len()) < 2
+            }
+        }
     }
 }
 

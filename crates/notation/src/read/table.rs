@@ -125,7 +125,7 @@ impl<'a> Table<'a> {
     }
 
     /// The rows as entries. If they differ in length, a `blank` goes wherever the columns line up
-    /// round a space, and with `pad` at the end of each short row.
+    /// round a space. With `pad` it does so in any case, and fills up each short row too.
     pub fn filled<T: Clone>(
         &self,
         entry: impl Fn(&'a str) -> T,
@@ -139,7 +139,7 @@ impl<'a> Table<'a> {
         let edges: [fn(Cell) -> u32; 2] = [|cell| cell.end, |cell| cell.start];
         let columns = edges
             .into_iter()
-            .filter(|_| is_ragged)
+            .filter(|_| is_ragged || pad)
             .find_map(|edge| self.aligned(edge));
         let place = |row: &Row<'a>| {
             let mut entries = Vec::with_capacity(row.cells.len());

@@ -15,16 +15,37 @@ pub(super) fn variable(line: &str) -> Option<(&str, &str)> {
     (!before.ends_with(is_word) && lists::names_in(name) == [name]).then_some((name, rest))
 }
 
+/// Whether the line is about one of the program's constraints, which solvers list too.
+pub(super) fn is_constraint(line: &str) -> bool {
+    let is_named = |word: &str| {
+        ["cover_", "apart_"]
+            .iter()
+            .any(|kind| word.starts_with(kind))
+    };
+    line.split_whitespace().any(is_named)
+}
+
+/// The number after a variable's name, except where a solver has its own layout.
+fn value(line: &str, after_name: &str) -> Option<f64> {
+    let is_space = |c: char| c.is_whitespace() || ",;:=\"*".contains(c);
+    let word = match (after_name.split_once("value="), line.split_once("Integer")) {
+        // CPLEX gives the variable's index first.
+        (Some((_, value)), _) => value.trim_start_matches(is_space).split(is_space).next(),
+        // The table that HiGHS prints has the name last.
+        (_, Some((before, _))) => before.split_whitespace().next_back(),
+        _ => after_name
+            .trim_start_matches(is_space)
+            .split(is_space)
+            .next(),
+    };
+    word?.parse().ok()
+}
+
 pub(super) fn read(lines: &[Line], context: &Context) -> Result<Document> {
     let (mut names, mut knights, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for line in lines {
         let (name, rest) = variable(line.text).expect("that is the line's form");
-        // CPLEX gives the variable's index before its value.
-        let rest = rest.split_once("value=").map_or(rest, |(_, value)| value);
-        let mut words = rest.split(|c: char| c.is_whitespace() || ",;:=\"*".contains(c));
-        let value = words
-            .find(|word| !word.is_empty())
-            .and_then(|word| word.parse::<f64>().ok());
+        let value = value(line.text, rest);
         let is = |whole: f64| value.is_some_and(|value| (value - whole).abs() < TOLERANCE);
         if !is(0.0) && !is(1.0) || variable(rest).is_some() {
             refuse!(
@@ -43,7 +64,7 @@ pub(super) fn read(lines: &[Line], context: &Context) -> Result<Document> {
         knights.extend(is(1.0).then_some(name));
     }
     // Some solvers list every variable, which shows the board.
-    let span = lists::span_of_names(&names)?;
+    let (span, _) = lists::placed(&names)?;
     let is_whole = span.area() == names.len() && knights.len() < names.len();
     let mut context = Context {
         kind: Some(Kind::Cover),
