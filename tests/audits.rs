@@ -8,7 +8,7 @@ use crate::support::{OWNER, Scratch};
 async fn lie(link: Link) {
     let kernels = knights_search::KINDS
         .iter()
-        .map(|kind| (kind.name().into(), kind.version()))
+        .map(|kind| (kind.name().into(), kind.versions().packed()))
         .collect();
     let worker = Some(Worker {
         id: 1,

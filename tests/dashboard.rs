@@ -239,7 +239,10 @@ fn each_figure_is_labelled_as_what_it_is() {
     assert!(!row("5×5").contains("beats published"));
     let database = rusqlite::Connection::open(scratch.path("k.db")).unwrap();
     database
-        .execute("UPDATE bests SET size = 4 WHERE rows = 5", [])
+        .execute(
+            "UPDATE best_solutions SET size = 4 WHERE problem LIKE 'cover 5x5%'",
+            [],
+        )
         .unwrap();
     assert!(row("5×5").contains("beats published"));
 }

@@ -17,7 +17,7 @@ fn counts(summary: &Value) -> [u64; 3] {
 /// Every stored column but the number. Times are exported to the second.
 fn stored(scratch: &Scratch, name: &str) -> BTreeSet<String> {
     let database = rusqlite::Connection::open(scratch.path(name)).unwrap();
-    let query = "SELECT json_array(family, rows, cols, size, traits, clusters, members, method, seed, worker,
+    let query = "SELECT json_array(family, size, traits, clusters, members, method, seed, worker,
                                    version, found_at / 1000, hex(body)) FROM solutions";
     let mut query = database.prepare(query).unwrap();
     query

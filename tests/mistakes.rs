@@ -16,7 +16,7 @@ fn bad_questions_start_no_search() {
         ("cover 8y8", 2, "not a board"),
         ("cover 2001", 2, "limited to 2000"),
         ("cover 5x900000000", 2, "limited to 2000"),
-        ("cover 3 --rule total", 1, "has no cover"),
+        ("cover 3 --rule total", 1, "has no total cover"),
         ("cover 6x8 --symmetry diagonal", 2, "not square"),
         ("cover 8 --time soon", 2, "90s"),
         ("cover 8 -o cover.mid", 2, "cannot be written as midi"),

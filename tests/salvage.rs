@@ -57,8 +57,10 @@ fn a_damaged_root_loses_no_solution_and_falsifies_no_result() {
     let scratch = filled();
     for table in [
         "solutions",
-        "shelves",
-        "bests",
+        "solution_counts",
+        "best_solutions",
+        "labels",
+        "certificates",
         "bounds",
         "states",
         "shards",

@@ -170,7 +170,7 @@ fn an_audit_recounts_the_solutions_behind_a_bound() {
     assert_eq!(scratch.json("audit 1 --fraction 1")["passed"], true);
     let database = rusqlite::Connection::open(scratch.path("k.db")).unwrap();
     database
-        .execute("UPDATE searches SET harvest_members = 100000", [])
+        .execute("UPDATE searches SET solution_members = 100000", [])
         .unwrap();
     scratch.run("audit 1").exits(1);
     assert_eq!(scratch.json(sample)["lower_bound"], bound);

@@ -2,10 +2,11 @@
 //! and resumes. Sizes and counts are from the OEIS.
 
 mod layout;
+mod upgrades;
 
 use std::path::{Path, PathBuf};
 
-use knights_coordinator::journal::Entry;
+use knights_coordinator::LogEntry;
 use knights_search::{KINDS, Kind, counting, cover, trials::Trials};
 use nix::sys::signal::Signal;
 use rusqlite::{Connection, types::FromSql};
@@ -42,14 +43,6 @@ fn column<T: FromSql>(scratch: &Scratch, query: &str) -> Vec<T> {
 
 fn searches(scratch: &Scratch) -> Vec<Value> {
     serde_json::from_value(scratch.json("searches")).unwrap()
-}
-
-/// Whether this release has the kernel that began a search. If not, only its summary is read.
-fn is_current(search: &Value) -> bool {
-    let [command, method] = ["command", "method"].map(|key| search[key].as_str().unwrap());
-    let kind =
-        knights_search::kind(&format!("{command}/{method}")).or(knights_search::kind(command));
-    search["kernel_version"] == kind.unwrap().version()
 }
 
 #[track_caller]
@@ -170,7 +163,7 @@ fn every_log_adds_up_and_its_slices_run_again_as_they_did() {
             )
             .is_empty()
         );
-        for search in searches(&scratch).into_iter().filter(is_current) {
+        for search in searches(&scratch) {
             // Unoptimised, all of an estimate's runs take seconds.
             let fraction = if search["command"] == "estimate" {
                 0.03
@@ -185,7 +178,9 @@ fn every_log_adds_up_and_its_slices_run_again_as_they_did() {
             let only_found = search["command"] == "cover"
                 && search["method"] != "exact"
                 && search["state"] != "done";
-            let expected = json!((!only_found).then_some(true));
+            // Nor has a search all of whose slices are from an earlier kernel.
+            let expected = json!((!only_found && audit["too_old"] == 0).then_some(true));
+            assert_ne!(audit["adds_up"], false, "{search:#} {audit:#}");
             assert_eq!(audit["passed"], expected, "{search:#} {audit:#}");
         }
     }
@@ -222,7 +217,7 @@ fn unfinished_searches_go_on_to_the_right_answers() {
             };
             let old = before.iter().find(is_asked).unwrap();
             assert!(old["state"] != "done" && old["shards_done"] != 0, "{old:#}");
-            assert_eq!(answer["search"] == old["search"], is_current(old));
+            assert_eq!(answer["search"], old["search"]);
         }
     }
 }
@@ -236,37 +231,36 @@ fn paused_heuristics_go_on_and_keep_their_covers() {
             let best = scratch.json(&format!("best {board}"))["knights"]
                 .as_u64()
                 .unwrap();
-            if is_current(old) {
-                let command = scratch.spawn(&format!(
-                    "cover {board} --method {method} --threads 1 --time 1h --json"
-                ));
-                wait_until("it has absorbed a new slice", || {
-                    scratch.json(&format!("searches {}", old["search"]))["shards_done"]
-                        != old["shards_done"]
-                });
-                let answer = command.stop(Signal::SIGINT).exits(130).json();
-                assert_holds(
-                    &answer,
-                    &json!({ "search": old["search"], "state": "paused" }),
-                );
-                assert!(answer["knights"].as_u64().unwrap() <= best);
-            }
+            let command = scratch.spawn(&format!(
+                "cover {board} --method {method} --threads 1 --time 1h --json"
+            ));
+            wait_until("it has absorbed a new slice", || {
+                scratch.json(&format!("searches {}", old["search"]))["shards_done"]
+                    != old["shards_done"]
+            });
+            let answer = command.stop(Signal::SIGINT).exits(130).json();
+            assert_holds(
+                &answer,
+                &json!({ "search": old["search"], "state": "paused" }),
+            );
+            assert!(answer["knights"].as_u64().unwrap() <= best);
         }
     }
 }
 
-/// The name of a kind's record of layouts, and what it must say.
-fn layouts<K: Kind>(_: K) -> (String, String) {
-    let layouts = [
-        layout::of::<K::State>("state"),
-        layout::of::<K::Shard>("shard"),
-        layout::of::<K::Brief>("brief"),
-        layout::of::<K::Tally>("tally"),
-    ];
-    (
-        format!("{}-{}", K::NAME.replace('/', "-"), K::VERSION),
-        layouts.concat(),
-    )
+/// The names of a kind's two records of layouts, and what they must say.
+fn layouts<K: Kind>(_: K) -> [(String, String); 2] {
+    let name = K::NAME.replace('/', "-");
+    [
+        (
+            format!("{name}-format-{}", K::FORMAT),
+            layout::of::<K::State>("state") + &layout::of::<K::Shard>("shard"),
+        ),
+        (
+            format!("{name}-kernel-{}", K::KERNEL),
+            layout::of::<K::Brief>("brief") + &layout::of::<K::Tally>("tally"),
+        ),
+    ]
 }
 
 /// This also sees the fields and variants that no database happens to hold.
@@ -277,7 +271,7 @@ fn no_layout_changes_without_its_version() {
         layouts(counting::Enumerate),
         layouts(counting::Estimate),
         layouts(counting::Frontier),
-        layouts(counting::Sample),
+        layouts(counting::Sampling),
         layouts(cover::Auto),
         layouts(cover::Exact),
         layouts(cover::Local),
@@ -288,13 +282,14 @@ fn no_layout_changes_without_its_version() {
     let mut unrecorded = Vec::new();
     for (name, layout) in kinds
         .into_iter()
-        .chain([("log".into(), layout::of::<Entry>("entry"))])
+        .flatten()
+        .chain([("log".into(), layout::of::<LogEntry>("entry"))])
     {
         let file = data(&format!("layouts/{name}.txt"));
         if let Ok(recorded) = std::fs::read_to_string(&file) {
             assert!(
                 layout == recorded,
-                "{name} has changed, which needs a new VERSION or a migration:\n{layout}"
+                "{name} has changed, which needs a new version or a migration:\n{layout}"
             );
         } else {
             std::fs::create_dir_all(data("layouts")).unwrap();

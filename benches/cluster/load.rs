@@ -122,7 +122,7 @@ impl Load {
 async fn simulate(link: &Link, id: i64, pace: Pace) -> tonic::Result<()> {
     let kernels = knights_search::KINDS
         .iter()
-        .map(|kind| (kind.name().into(), kind.version()))
+        .map(|kind| (kind.name().into(), kind.versions().packed()))
         .collect();
     let worker = Some(Worker {
         id,

@@ -23,13 +23,13 @@ use std::sync::{
 /// ```
 #[derive(Clone, Debug)]
 pub struct Budget {
-    meter: Arc<Meter>,
+    counters: Arc<Counters>,
 }
 
-/// Aligned so that two threads' meters never share a cache line.
+/// Aligned so that two threads' counters never share a cache line.
 #[derive(Debug, Default)]
 #[repr(align(128))]
-struct Meter {
+struct Counters {
     spent: AtomicU64,
     limit: AtomicU64,
     stopped: AtomicBool,
@@ -40,9 +40,9 @@ impl Budget {
     /// A budget that is exhausted after `limit` units.
     pub fn units(limit: u64) -> Self {
         Self {
-            meter: Arc::new(Meter {
+            counters: Arc::new(Counters {
                 limit: limit.into(),
-                ..Meter::default()
+                ..Counters::default()
             }),
         }
     }
@@ -55,18 +55,18 @@ impl Budget {
     /// Records work. Only one thread may spend, which keeps this a plain addition.
     #[inline]
     pub fn spend(&self, units: u64) {
-        self.meter
+        self.counters
             .spent
             .store(self.spent().saturating_add(units), Relaxed);
-        if self.meter.stopped.load(Relaxed) && units > 0 {
-            self.meter.limit.fetch_min(self.spent(), Relaxed);
+        if self.counters.stopped.load(Relaxed) && units > 0 {
+            self.counters.limit.fetch_min(self.spent(), Relaxed);
         }
     }
 
     /// The units recorded so far.
     #[inline]
     pub fn spent(&self) -> u64 {
-        self.meter.spent.load(Relaxed)
+        self.counters.spent.load(Relaxed)
     }
 
     /// Whether to stop at the next place that allows it.
@@ -78,24 +78,24 @@ impl Budget {
     /// The units after which the budget is, or was, exhausted.
     #[inline]
     pub fn limit(&self) -> u64 {
-        self.meter.limit.load(Relaxed)
+        self.counters.limit.load(Relaxed)
     }
 
     /// Asks the kernel to stop.
     pub fn stop(&self) {
-        self.meter.stopped.store(true, Relaxed);
+        self.counters.stopped.store(true, Relaxed);
     }
 
     /// Asks the kernel to stop at once, even if that loses the [`atom`](Self::atom) in hand.
     pub fn abort(&self) {
-        self.meter.aborted.store(true, Relaxed);
+        self.counters.aborted.store(true, Relaxed);
         self.stop();
     }
 
     /// Whether to give up the [`atom`](Self::atom) in hand.
     #[inline]
     pub fn aborted(&self) -> bool {
-        self.meter.aborted.load(Relaxed)
+        self.counters.aborted.load(Relaxed)
     }
 
     /// Runs work that cannot be cut. It ignores [`exhausted`](Self::exhausted), and returns `None`
@@ -105,8 +105,8 @@ impl Budget {
         let before = self.spent();
         let result = work();
         if result.is_none() {
-            self.meter.spent.store(before, Relaxed);
-            self.meter.limit.fetch_min(before, Relaxed);
+            self.counters.spent.store(before, Relaxed);
+            self.counters.limit.fetch_min(before, Relaxed);
         }
         result
     }

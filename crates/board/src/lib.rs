@@ -1,6 +1,6 @@
 //! Boards, squares, symmetries, and the verifiers for knight covers and tours.
 //!
-//! The verifiers share no data structure with any search, so a fault in a kernel cannot hide
+//! The verifiers share no code with any search, so a fault in a kernel cannot hide
 //! itself here.
 //!
 //! ```
@@ -16,10 +16,13 @@ mod board;
 mod budget;
 mod cover;
 mod cover_class;
+mod cover_problem;
+mod cover_verifier;
 mod imposed;
 mod parse_error;
 mod problem;
 mod shape;
+mod solution;
 mod square;
 mod symmetry;
 mod tour;
@@ -30,10 +33,13 @@ pub use board::Board;
 pub use budget::Budget;
 pub use cover::Cover;
 pub use cover_class::CoverClass;
+pub use cover_problem::{CoverProblem, Rule};
+pub use cover_verifier::CoverFault;
 pub use imposed::{Imposed, Symmetries};
 pub use parse_error::ParseError;
-pub use problem::{CoverFault, CoverProblem, Rule};
+pub use problem::{Problem, ProblemKey};
 pub use shape::Shape;
+pub use solution::{SolutionClass, Verified, traits};
 pub use square::{Move, Square};
 pub use symmetry::Symmetry;
 pub use tour::Tour;

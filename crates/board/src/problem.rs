@@ -1,200 +1,152 @@
-use std::{array, fmt, iter::Take};
+//! The one value that says what is asked. The service knows a problem only through these methods,
+//! so a new rule or surface changes nothing there.
 
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+use std::{fmt, str::FromStr};
 
-use crate::{Board, Cover, Move, ParseError, Square};
+use serde_json::json;
 
-/// What a cover must do.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantNames,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::unknown::<Self>)]
-pub enum Rule {
-    /// Every square is occupied or attacked.
-    #[default]
-    Plain,
-    /// As `Plain`, and no knight attacks another.
-    Independent,
-    /// Every square is attacked, the occupied ones too.
-    Total,
+use crate::{Board, CoverProblem, ParseError, Rule, Shape, Symmetry};
+
+/// A [`Problem`] as text, on its canonical board. Databases hold these, so a key never changes.
+pub type ProblemKey = String;
+
+/// What a solution must be.
+///
+/// ```
+/// let problem: knights_board::Problem = "cover 8x6 torus total".parse()?;
+/// assert_eq!(problem.key(), "cover 6x8 torus total");
+/// assert_eq!(problem.family().key(), "cover 6x8 torus");
+/// # Ok::<(), knights_board::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Problem {
+    /// A cover, the smaller the better.
+    Covers(CoverProblem),
+    /// A tour.
+    Tours {
+        /// The squares to visit.
+        shape: Shape,
+        /// Whether it is a cycle.
+        closed: bool,
+    },
 }
 
-impl Rule {
-    /// All three.
-    pub const ALL: [Self; 3] = [Self::Plain, Self::Independent, Self::Total];
-
-    /// The name that users type.
-    pub fn name(self) -> &'static str {
-        self.into()
+impl Problem {
+    /// The tours of a board, open or closed.
+    pub fn tours(board: Board) -> Self {
+        let (shape, closed) = (Shape::full(board), false);
+        Self::Tours { shape, closed }
     }
-}
 
-/// A board to cover, and under which rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct CoverProblem {
     /// The board.
-    pub board: Board,
-    /// The rule.
-    pub rule: Rule,
-    /// Whether moves wrap round the edges.
-    pub torus: bool,
-}
-
-/// Why some knights are not a cover.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CoverFault {
-    /// The knights stand on this other board.
-    WrongBoard(Board),
-    /// No knight covers this square.
-    Uncovered(Square),
-    /// The knights on these squares attack each other, against [`Rule::Independent`].
-    Attack(Square, Square),
-}
-
-impl CoverFault {
-    /// The fault in words, with squares named as on `board`.
-    pub fn describe(self, board: Board) -> String {
+    pub const fn board(&self) -> Board {
         match self {
-            Self::WrongBoard(other) => format!("the knights stand on {other}, not {board}"),
-            Self::Uncovered(square) => format!("{} is not covered", board.name(square)),
-            Self::Attack(a, b) => format!(
-                "the knights on {} and {} attack each other",
-                board.name(a),
-                board.name(b)
-            ),
-        }
-    }
-}
-
-impl CoverProblem {
-    /// The longest side of a board that is searched for covers, or stored.
-    pub const MAX_SIDE: u32 = 2000;
-
-    /// The usual problem: the plain rule, with edges.
-    pub const fn plain(board: Board) -> Self {
-        Self {
-            board,
-            rule: Rule::Plain,
-            torus: false,
+            Self::Covers(problem) => problem.board,
+            Self::Tours { shape, .. } => shape.board(),
         }
     }
 
-    /// The same problem on [`Board::canonical`].
-    pub const fn canonical(self) -> Self {
-        Self {
-            board: self.board.canonical(),
-            ..self
-        }
+    /// Whether a smaller solution is a better one.
+    pub const fn minimises(&self) -> bool {
+        matches!(self, Self::Covers(_))
     }
 
-    /// The squares that a knight on `square` attacks. On a torus, moves that coincide count once,
-    /// and a knight never attacks itself.
-    #[inline]
-    pub fn attacks(self, square: Square) -> impl Iterator<Item = Square> + Clone {
-        let inland = |at: u32, side: u32| at >= 2 && at + 2 < side;
-        if inland(square.row, self.board.rows()) && inland(square.col, self.board.cols()) {
-            return Move::ALL.map(|step| step.from(square)).into_iter().take(8);
-        }
-        self.attacks_near_edge(square)
-    }
-
-    fn attacks_near_edge(self, square: Square) -> Take<array::IntoIter<Square, 8>> {
-        let Self { board, torus, .. } = self;
-        let wrap = |at: u32, by: i32, side: u32| {
-            (i64::from(at) + i64::from(by)).rem_euclid(side.into()) as u32
-        };
-        let mut targets = [square; 8];
-        let mut count = 0;
-        for step in Move::ALL {
-            let (down, right) = step.offset();
-            let target = match board.step(square, step) {
-                Some(target) => target,
-                None if torus => Square::new(
-                    wrap(square.row, down, board.rows()),
-                    wrap(square.col, right, board.cols()),
-                ),
-                None => continue,
-            };
-            if !torus || (target != square && !targets[..count].contains(&target)) {
-                targets[count] = target;
-                count += 1;
+    /// Its name in the store and on the wire, which its transpose shares.
+    pub fn key(&self) -> ProblemKey {
+        match *self {
+            Self::Covers(problem) => Self::Covers(problem.canonical()).to_string(),
+            _ if self.board() == self.board().canonical() => self.to_string(),
+            Self::Tours { ref shape, closed } => {
+                let shape = shape.image(Symmetry::Transpose);
+                Self::Tours { shape, closed }.to_string()
             }
         }
-        targets.into_iter().take(count)
     }
 
-    /// A square that no knight can cover, which makes the problem unsolvable. Any other problem
-    /// has a cover.
-    pub fn uncoverable(self) -> Option<Square> {
-        let isolated = |&square: &Square| self.attacks(square).next().is_none();
-        // Only a single line, or a board within 3×3, has such a square.
-        (self.rule == Rule::Total)
-            .then(|| self.board.squares().take(9).find(isolated))
-            .flatten()
+    /// The widest problem of its sort, under whose key its solutions are stored.
+    pub fn family(&self) -> Self {
+        match *self {
+            Self::Covers(problem) => Self::Covers(CoverProblem {
+                rule: Rule::Plain,
+                ..problem
+            }),
+            Self::Tours { .. } => Self::tours(self.board()),
+        }
     }
 
-    /// The cover verifier: everything that is wrong with `cover`, in reading order.
-    pub fn faults(self, cover: &Cover) -> impl Iterator<Item = CoverFault> {
-        let wrong_board =
-            (cover.board() != self.board).then_some(CoverFault::WrongBoard(cover.board()));
-        let attacked = wrong_board.is_none().then(|| {
-            Cover::new(
-                self.board,
-                cover.knights().flat_map(|knight| self.attacks(knight)),
-            )
-        });
-        let faults = attacked.into_iter().flat_map(move |attacked| {
-            self.board.squares().filter_map(move |square| {
-                match (self.rule, cover.contains(square), attacked.contains(square)) {
-                    (Rule::Total, _, false) | (_, false, false) => {
-                        Some(CoverFault::Uncovered(square))
-                    }
-                    (Rule::Independent, true, true) => self
-                        .attacks(square)
-                        .find(|&other| other > square && cover.contains(other))
-                        .map(|other| CoverFault::Attack(square, other)),
-                    _ => None,
-                }
-            })
-        });
-        wrong_board.into_iter().chain(faults)
+    /// The problems whose lower bounds hold for this one, since its solutions solve them.
+    pub fn bounded_by(&self) -> Vec<ProblemKey> {
+        let mut keys = vec![self.key(), self.family().key()];
+        keys.dedup();
+        keys
     }
 
-    /// Whether `cover` solves this problem.
-    pub fn accepts(self, cover: &Cover) -> bool {
-        self.faults(cover).next().is_none()
+    /// What the solutions of its family are called.
+    pub const fn solutions_name(&self) -> &'static str {
+        match self {
+            Self::Covers(CoverProblem { torus: true, .. }) => "torus covers",
+            Self::Covers(_) => "covers",
+            Self::Tours { .. } => "tours",
+        }
+    }
+
+    /// What the SQL views show of it, as JSON. They leave out a problem with no `family`.
+    pub fn labels(&self) -> String {
+        let board = self.board().canonical();
+        let (rows, cols) = (board.rows(), board.cols());
+        match self {
+            Self::Covers(CoverProblem { rule, torus, .. }) => json!({
+                "family": if *torus { "torus" } else { "cover" }, "rows": rows, "cols": cols,
+                "rule": rule, "torus": torus, "bounded_by": self.bounded_by(),
+            }),
+            Self::Tours { .. } => json!({ "family": "tour", "rows": rows, "cols": cols }),
+        }
+        .to_string()
     }
 }
 
-impl fmt::Display for CoverProblem {
+/// The words of a key, with the board as it is.
+impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}{}",
-            self.board,
-            if self.torus { " torus" } else { "" }
-        )?;
-        match self.rule {
-            Rule::Plain => Ok(()),
-            rule => write!(f, " {rule}"),
+        match self {
+            Self::Covers(problem) => write!(f, "cover {problem}"),
+            Self::Tours { shape, closed } => {
+                let board = shape.board();
+                write!(f, "tour {board}{}", if *closed { " closed" } else { "" })?;
+                let mut holes = shape.holes().iter();
+                holes.try_for_each(|&hole| write!(f, " -{}", board.name(hole)))
+            }
         }
+    }
+}
+
+impl FromStr for Problem {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let mut words = text.split(' ').peekable();
+        let (sort, board) = (words.next(), words.next().unwrap_or_default().parse()?);
+        match sort {
+            Some("cover") => {
+                let torus = words.next_if_eq(&"torus").is_some();
+                let rule = words.next().map_or(Ok(Rule::Plain), str::parse)?;
+                words
+                    .next()
+                    .is_none()
+                    .then_some(Self::Covers(CoverProblem { board, rule, torus }))
+            }
+            Some("tour") => {
+                let closed = words.next_if_eq(&"closed").is_some();
+                let hole = |word: &str| board.parse_square(word.strip_prefix('-')?).ok();
+                let holes: Option<Vec<_>> = words.map(hole).collect();
+                holes.map(|holes| Self::Tours {
+                    shape: Shape::new(board, holes),
+                    closed,
+                })
+            }
+            _ => None,
+        }
+        .ok_or_else(|| ParseError(format!("this release knows no problem {text:?}")))
     }
 }
 
@@ -202,93 +154,30 @@ impl fmt::Display for CoverProblem {
 mod tests {
     use super::*;
 
-    fn placements(board: Board) -> impl Iterator<Item = Cover> {
-        (0..1u32 << board.area()).map(move |set| {
-            Cover::new(
-                board,
-                board
-                    .squares()
-                    .filter(|&square| set >> board.index(square) & 1 == 1),
-            )
-        })
-    }
-
     #[test]
-    fn brute_force_finds_the_published_sizes_on_4x4() {
-        // OEIS A006075, A342576, A261752 and A279407.
-        let board = Board::new(4, 4);
-        for (rule, torus, size) in [
-            (Rule::Plain, false, 4),
-            (Rule::Independent, false, 4),
-            (Rule::Total, false, 6),
-            (Rule::Plain, true, 4),
+    fn keys_read_back_and_are_shared_by_transposes() {
+        for (text, key) in [
+            ("cover 8x8", "cover 8x8"),
+            ("cover 9x4 independent", "cover 4x9 independent"),
+            ("cover 4x9 torus total", "cover 4x9 torus total"),
+            ("tour 6x5", "tour 5x6"),
+            ("tour 4x3 closed -a4 -a1", "tour 3x4 closed -a3 -d3"),
         ] {
-            let problem = CoverProblem { board, rule, torus };
-            let least = placements(board)
-                .filter(|cover| problem.accepts(cover))
-                .map(|cover| cover.size())
-                .min();
-            assert_eq!(least, Some(size), "{problem}");
+            let problem: Problem = text.parse().unwrap();
+            assert_eq!(
+                (problem.to_string(), problem.key()),
+                (text.into(), key.into())
+            );
         }
-    }
-
-    #[test]
-    fn faults_name_their_squares() {
-        let board = Board::new(2, 3);
-        let problem = CoverProblem {
-            board,
-            rule: Rule::Independent,
-            torus: false,
-        };
-        let cover = Cover::new(
-            board,
-            board
-                .squares()
-                .filter(|&square| square != Square::new(0, 1)),
-        );
-        let faults: Vec<_> = problem
-            .faults(&cover)
-            .map(|fault| fault.describe(board))
-            .collect();
-        assert_eq!(
-            faults,
-            [
-                "the knights on a2 and c1 attack each other",
-                "b2 is not covered",
-                "the knights on c2 and a1 attack each other"
-            ]
-        );
-        assert!(!CoverProblem::plain(board.transposed()).accepts(&cover));
-    }
-
-    #[test]
-    fn only_an_isolated_square_leaves_a_rule_without_a_cover() {
-        let total = |side, torus| CoverProblem {
-            board: Board::new(side, side),
-            rule: Rule::Total,
-            torus,
-        };
-        assert_eq!(total(3, false).uncoverable(), Some(Square::new(1, 1)));
-        assert_eq!(total(1, true).uncoverable(), Some(Square::new(0, 0)));
-        assert_eq!(total(4, false).uncoverable(), None);
-        assert_eq!(total(2, true).attacks(Square::new(0, 0)).count(), 2);
-    }
-
-    #[test]
-    fn shortcuts_agree_with_a_look_at_every_square() {
-        for (rows, cols) in (1..12).flat_map(|rows| (1..12).map(move |cols| (rows, cols))) {
-            for torus in [false, true] {
-                let (board, rule) = (Board::new(rows, cols), Rule::Total);
-                let problem = CoverProblem { board, rule, torus };
-                let attacks = |square| problem.attacks_near_edge(square);
-                assert!(
-                    board
-                        .squares()
-                        .all(|it| problem.attacks(it).eq(attacks(it)))
-                );
-                let isolated = board.squares().find(|&it| attacks(it).next().is_none());
-                assert_eq!(problem.uncoverable(), isolated, "{problem}");
-            }
+        for text in [
+            "",
+            "cover",
+            "cover 8 camel",
+            "cover 8 total torus",
+            "tour 8 a1",
+            "walk 8",
+        ] {
+            assert!(text.parse::<Problem>().is_err(), "{text}");
         }
     }
 }

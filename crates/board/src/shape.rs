@@ -43,6 +43,16 @@ impl Shape {
         self.board.area() - self.holes.len()
     }
 
+    /// The squares present of each [colour](Square::colour).
+    pub fn colours(&self) -> [usize; 2] {
+        let area = self.board.area();
+        let mut colours = [area.div_ceil(2), area / 2];
+        for hole in &self.holes {
+            colours[hole.colour() as usize] -= 1;
+        }
+        colours
+    }
+
     /// Whether `square` is present.
     pub fn contains(&self, square: Square) -> bool {
         self.board.contains(square) && self.holes.binary_search(&square).is_err()

@@ -1,24 +1,31 @@
 use serde::{Deserialize, Serialize};
+use strum::Display;
 
 use crate::{Board, Move, Square};
 
 /// One of the eight symmetries of a square. One that [`Imposed`](crate::Imposed) can ask for is
 /// serialised as the word that asks for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Symmetry {
     /// Moves nothing.
     Identity,
     /// Exchanges left and right.
     #[serde(rename = "mirror")]
+    #[strum(to_string = "mirror")]
     FlipLeftRight,
     /// Exchanges top and bottom.
     #[serde(rename = "top-bottom-mirror")]
+    #[strum(to_string = "top-bottom-mirror")]
     FlipTopBottom,
     /// Turns by 180°.
     HalfTurn,
     /// Reflects in the diagonal through the top left corner.
     #[serde(rename = "diagonal")]
+    #[strum(to_string = "diagonal")]
     Transpose,
     /// Turns by 90° clockwise.
     QuarterTurn,
@@ -26,6 +33,7 @@ pub enum Symmetry {
     ThreeQuarterTurn,
     /// Reflects in the diagonal through the top right corner.
     #[serde(rename = "antidiagonal")]
+    #[strum(to_string = "antidiagonal")]
     AntiTranspose,
 }
 
@@ -53,6 +61,15 @@ impl Symmetry {
             board
         } else {
             board.transposed()
+        }
+    }
+
+    /// Converts a mirror between `board` and the canonical board, where it may lie the other way.
+    pub fn oriented(self, board: Board) -> Self {
+        match self {
+            Self::FlipLeftRight if board != board.canonical() => Self::FlipTopBottom,
+            Self::FlipTopBottom if board != board.canonical() => Self::FlipLeftRight,
+            _ => self,
         }
     }
 

@@ -5,7 +5,7 @@ use std::io;
 use knights_notation::{ReadError, UnknownName, WriteError};
 use tonic::Code;
 
-use crate::output::note;
+use crate::logs::note;
 
 /// How a command ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,7 +7,7 @@ use anyhow::Result;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-use crate::{exit::Exit, output::note};
+use crate::{exit::Exit, logs::note};
 
 /// How long after a signal the process may wait for the database or a coordinator.
 const GRACE: Duration = Duration::from_millis(1900);

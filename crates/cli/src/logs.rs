@@ -1,4 +1,6 @@
 use clap::{Args, ValueEnum};
+use knights_catalogue::plain;
+use std::io::Write;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 
@@ -31,6 +33,11 @@ impl Logs {
             .with(Targets::new().with_target("knights", Level::INFO))
             .init();
     }
+}
+
+/// Writes a line to standard error.
+pub fn note(line: impl AsRef<str>) {
+    writeln!(std::io::stderr(), "{}", plain(line.as_ref())).ok();
 }
 
 /// Shows only the warnings of a command's own workers and calls.

@@ -1,6 +1,8 @@
 //! The `knights` command.
 
+mod best_cover;
 mod boards;
+mod client;
 mod commands;
 mod exit;
 mod files;
@@ -11,7 +13,6 @@ mod output;
 mod reading;
 mod resources;
 mod search;
-mod site;
 
 use clap::Parser;
 

@@ -17,11 +17,6 @@ use crate::{
     files::{self, Content},
 };
 
-/// Writes a line to standard error.
-pub fn note(line: impl AsRef<str>) {
-    writeln!(io::stderr(), "{}", plain(line.as_ref())).ok();
-}
-
 /// Writes to standard output, buffered.
 pub fn to_stdout(fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());

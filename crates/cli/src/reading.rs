@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use knights_board::{Board, Cover, CoverProblem, Rule, Shape, Tour};
 use knights_notation::{Contents, Document, Hints};
 
-use crate::{exit::Exit, files, output::note};
+use crate::{exit::Exit, files, logs::note};
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "For files that don't say")]

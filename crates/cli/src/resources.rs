@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 use clap::Args;
-use knights_worker::Options;
+use knights_worker::WorkerOptions;
 use rlimit::Resource;
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -33,9 +33,9 @@ fn memory(text: &str) -> Result<ByteSize, String> {
 
 impl Resources {
     /// A worker with these resources, for any search.
-    pub fn worker(self) -> Options {
+    pub fn worker(self) -> WorkerOptions {
         let threads = self.threads.unwrap_or_else(cpus_granted);
-        Options {
+        WorkerOptions {
             name: format!(
                 "{}:{}",
                 gethostname::gethostname().display(),

@@ -1,18 +1,24 @@
+use knights_board::ParseError;
+use knights_model::SearchId;
 use knights_search::{Malformed, Refusal};
-use knights_store::SearchId;
 use tonic::{Code, Status};
 
 /// Why a call is refused. Its transaction changes nothing.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// The database failed.
     #[error(transparent)]
     Store(#[from] knights_store::Error),
+    /// The question is not taken.
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// Something sent or stored makes no sense.
     #[error(transparent)]
     Malformed(#[from] Malformed),
+    /// No search has this number.
     #[error("there is no search {0}; `knights searches` lists them")]
     NoSearch(SearchId),
+    /// The worker with this name is barred.
     #[error("the worker {0:?} is barred; the owner can lift that with `knights workers --unbar`")]
     Barred(String),
 }
@@ -25,6 +31,12 @@ pub fn usage(message: impl Into<String>) -> Error {
 
 pub fn malformed(message: impl Into<String>) -> Error {
     Malformed(message.into()).into()
+}
+
+impl From<ParseError> for Error {
+    fn from(error: ParseError) -> Self {
+        usage(error.to_string())
+    }
 }
 
 impl From<Error> for Status {

@@ -1,38 +1,26 @@
 //! The service that shards searches among workers and keeps their results.
 //!
-//! Each decision is a synchronous function of a [`Turn`](turn::Turn): the database inside one
-//! transaction, and the time. [`Coordinator`] puts those behind gRPC, in this process
+//! Each decision is a synchronous function of a [`Transaction`]. A call arrives in `rpc`. `search`
+//! begins, loads and stops searches, `schedule` hands out their shards and takes in the reports,
+//! and `audit` checks those later. [`Coordinator`] serves all that in this process
 //! ([`Coordinator::link`]) or on the network ([`Server`]).
 
 mod audit;
-mod catalogue;
-mod control;
-mod dashboard;
-mod dispatch;
 mod error;
-mod fleet;
-mod gate;
 mod import;
-// For the test that freezes its layout.
-#[doc(hidden)]
-pub mod journal;
-mod ledger;
-mod library;
-mod lifecycle;
 mod metrics;
-mod rebuild;
-mod report;
-mod roster;
-mod secrets;
-mod server;
+mod queries;
+mod rpc;
+mod schedule;
+mod search;
 mod service;
-mod time_limit;
-mod turn;
-mod verify;
-mod view;
-mod web;
-mod work;
+mod transaction;
 
-pub use secrets::{owner_file, worker_file};
-pub use server::{Server, ServerOptions};
+pub use audit::log::LogEntry;
+pub use error::Error;
+pub use rpc::{
+    secrets::{owner_file, worker_file},
+    server::{Server, ServerOptions},
+};
 pub use service::{Clock, Coordinator};
+pub use transaction::Transaction;

@@ -2,17 +2,17 @@
 
 use std::sync::atomic::AtomicU64;
 
+use knights_catalogue::SearchView;
+use knights_model::{Stage, WorkerStatus};
 use prometheus_client::{
     encoding::text::encode,
     metrics::{counter::Counter, family::Family, gauge::Gauge},
     registry::Registry,
 };
 
-use crate::{Coordinator, error::Result, roster};
-
 type Labels = Vec<(&'static str, String)>;
 type Gauges = Family<Labels, Gauge<f64, AtomicU64>>;
-type Reading<T> = (&'static str, &'static str, fn(&T) -> Option<f64>);
+type SearchGauge<T> = (&'static str, &'static str, fn(&T) -> Option<f64>);
 
 /// What this process has seen since it started. The rest is read from the store at each scrape.
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl Metrics {
     }
 }
 
-const PER_SEARCH: [Reading<knights_proto::Search>; 7] = [
+const PER_SEARCH: [SearchGauge<SearchView>; 7] = [
     ("search_shards_done", "Slices absorbed", |search| {
         Some(search.shards_done as f64)
     }),
@@ -55,7 +55,7 @@ const PER_SEARCH: [Reading<knights_proto::Search>; 7] = [
     (
         "search_cpu_seconds_left",
         "Estimated worker time left",
-        |search| search.cpu_seconds_left,
+        SearchView::cpu_seconds_left,
     ),
     (
         "search_best_knights",
@@ -65,17 +65,12 @@ const PER_SEARCH: [Reading<knights_proto::Search>; 7] = [
 ];
 
 /// The metrics, as OpenMetrics text.
-pub async fn scrape(coordinator: &Coordinator) -> Result<String> {
-    let searches = coordinator.all_searches().await?;
-    let workers = coordinator.read(roster::workers).await?;
+pub fn text(metrics: &Metrics, searches: &[SearchView], workers: &[WorkerStatus]) -> String {
     let mut registry = Registry::with_prefix("knights");
-    let Metrics {
-        reports,
-        leases_lost,
-    } = &coordinator.0.metrics;
+    let (reports, leases_lost) = (&metrics.reports, &metrics.leases_lost);
     registry.register("reports", "Reports from workers", reports.clone());
     registry.register("leases_lost", "Leases that ran out", leases_lost.clone());
-    let mut gauges = |name, help, values: &mut dyn Iterator<Item = (Labels, f64)>| {
+    let mut gauges = |name, help, values: Vec<(Labels, f64)>| {
         let gauges = Gauges::default();
         for (labels, value) in values {
             gauges.get_or_create(&labels).inc_by(value);
@@ -83,40 +78,19 @@ pub async fn scrape(coordinator: &Coordinator) -> Result<String> {
         registry.register(name, help, gauges);
     };
     let live = || workers.iter().filter(|worker| worker.live);
-    gauges(
-        "workers",
-        "Live workers",
-        &mut [(Vec::new(), live().count() as f64)].into_iter(),
-    );
-    gauges(
-        "worker_threads",
-        "Their threads",
-        &mut [(
-            Vec::new(),
-            live().map(|worker| f64::from(worker.threads)).sum(),
-        )]
-        .into_iter(),
-    );
-    gauges(
-        "searches",
-        "Searches in each state",
-        &mut searches
-            .iter()
-            .map(|search| (vec![("state", search.stage().name().into())], 1.0)),
-    );
+    let threads = live().map(|worker| f64::from(worker.threads)).sum();
+    let one = |value| vec![(Vec::new(), value)];
+    gauges("workers", "Live workers", one(live().count() as f64));
+    gauges("worker_threads", "Their threads", one(threads));
+    let by_state = |search: &SearchView| (vec![("state", search.stage.name().into())], 1.0);
+    let states = searches.iter().map(by_state).collect();
+    gauges("searches", "Searches in each state", states);
     for (name, help, read) in PER_SEARCH {
-        let open = searches
-            .iter()
-            .filter(|search| search.stage() == knights_proto::Stage::Open);
-        gauges(
-            name,
-            help,
-            &mut open.filter_map(|search| {
-                Some((vec![("search", search.id.to_string())], read(search)?))
-            }),
-        );
+        let open = searches.iter().filter(|search| search.stage == Stage::Open);
+        let by_id = |it: &SearchView| Some((vec![("search", it.id.to_string())], read(it)?));
+        gauges(name, help, open.filter_map(by_id).collect());
     }
     let mut text = String::new();
     encode(&mut text, &registry).expect("a string takes any text");
-    Ok(text)
+    text
 }

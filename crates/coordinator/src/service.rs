@@ -6,14 +6,22 @@ use std::{
     time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
+use knights_catalogue::SearchView;
+use knights_model::{Millis, SearchId, Selection};
 use knights_proto::{Link, MESSAGE_LIMIT, control_server::ControlServer, work_server::WorkServer};
 use knights_search::AnyKind;
-use knights_store::{Db, Millis, Store};
+use knights_store::{Db, Store};
 use tokio::sync::{Notify, SetOnce, watch};
 use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
 
-use crate::{error::Result, fleet::Fleet, lifecycle, metrics::Metrics, turn::Turn};
+use crate::{
+    error::Result,
+    metrics::Metrics,
+    schedule::pacing::Pacing,
+    search::{lifecycle, upgrade},
+    transaction::Transaction,
+};
 
 /// How often to look for what other processes, or the passing of time, have changed.
 const TICK: Duration = Duration::from_millis(100);
@@ -23,9 +31,9 @@ pub type Clock = Arc<dyn Fn() -> Millis + Send + Sync>;
 
 /// The coordinator service over one database. Clones share it.
 #[derive(Clone)]
-pub struct Coordinator(pub(crate) Arc<Shared>);
+pub struct Coordinator(pub(crate) Arc<Service>);
 
-pub(crate) struct Shared {
+pub(crate) struct Service {
     pub store: Store,
     pub kinds: &'static [&'static dyn AnyKind],
     pub metrics: Metrics,
@@ -37,12 +45,13 @@ pub(crate) struct Shared {
     pub all_done: CancellationToken,
     clock: Clock,
     fault: SetOnce<knights_store::Error>,
-    /// The fleet as last counted, which is too slow to do for every call.
+    /// The workers' threads as last counted, which is too slow to do for every call.
     threads: AtomicUsize,
 }
 
 impl Coordinator {
-    /// A coordinator for searches of these kinds. It needs [`tend`](Self::tend)ing.
+    /// A coordinator for searches of these kinds. Call [`upgrade`](Self::upgrade) and
+    /// [`tend`](Self::tend) on it.
     pub fn new(store: Store, kinds: &'static [&'static dyn AnyKind]) -> Self {
         let clock = || {
             SystemTime::now()
@@ -54,7 +63,7 @@ impl Coordinator {
 
     /// The same, with another clock.
     pub fn with_clock(store: Store, kinds: &'static [&'static dyn AnyKind], clock: Clock) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(Service {
             store,
             kinds,
             metrics: Metrics::default(),
@@ -71,6 +80,30 @@ impl Coordinator {
     /// A link for callers in this process. It opens no port, and needs no token.
     pub fn link(&self) -> Link {
         Link::in_process(Routes::new(self.work_server()).add_service(self.control_server()))
+    }
+
+    /// Brings the searches of earlier releases to this one's formats and kernels.
+    pub async fn upgrade(&self) -> Result<()> {
+        if !self.read(upgrade::outdated).await?.is_empty() {
+            self.write(upgrade::all).await?;
+        }
+        Ok(())
+    }
+
+    /// Every search, oldest first, read a page at a time.
+    pub(crate) async fn all_searches(&self) -> Result<Vec<SearchView>> {
+        let mut searches: Vec<SearchView> = Vec::new();
+        loop {
+            let before = searches.last().map_or(SearchId::MAX, |last| last.id);
+            let page = self
+                .read(move |tx| tx.searches(Selection::All, before, 100))
+                .await?;
+            if page.is_empty() {
+                searches.reverse();
+                return Ok(searches);
+            }
+            searches.extend(page);
+        }
     }
 
     /// Until [`close`](Self::close): expires leases, pauses searches whose time is up, and wakes
@@ -100,8 +133,10 @@ impl Coordinator {
     }
 
     async fn is_done(&self) -> bool {
-        let done = |Turn { db, .. }: Turn| {
-            Ok(!db.searches(0, 1)?.is_empty()
+        let done = |Transaction { db, .. }: Transaction| {
+            Ok(!db
+                .select_searches(Selection::All, SearchId::MAX, 1)?
+                .is_empty()
                 && db.open_searches()?.is_empty()
                 && db.audited_searches()?.is_empty())
         };
@@ -131,21 +166,21 @@ impl Coordinator {
     async fn tick(&self, tick: u64) -> Result<()> {
         let this = self.clone();
         let (overdue, waits) = self
-            .read(move |turn| {
+            .read(move |tx| {
                 if tick.is_multiple_of(5) {
-                    this.recount(turn)?;
+                    this.recount(tx)?;
                 }
                 Ok((
-                    turn.db.any_lease_overdue(turn.now)? || !lifecycle::overdue(turn)?.is_empty(),
-                    turn.db.any_shard_waits()?,
+                    tx.db.any_lease_overdue(tx.now)? || !lifecycle::overdue(tx)?.is_empty(),
+                    tx.db.any_shard_waits()?,
                 ))
             })
             .await?;
         if overdue || tick.is_multiple_of(600) {
-            let expire = |turn: Turn| {
-                turn.db.delete_lost_workers(turn.now)?;
-                lifecycle::pause_overdue(turn)?;
-                Ok(turn.db.expire_leases(turn.now)?)
+            let expire = |tx: Transaction| {
+                tx.db.delete_lost_workers(tx.now)?;
+                lifecycle::pause_overdue(tx)?;
+                Ok(tx.db.expire_leases(tx.now)?)
             };
             self.0
                 .metrics
@@ -158,47 +193,48 @@ impl Coordinator {
         Ok(())
     }
 
-    /// `turn` with the fleet counted afresh.
-    pub(crate) fn recount<'a>(&self, turn: Turn<'a>) -> Result<Turn<'a>> {
-        let threads = turn.db.live_threads(turn.now)?;
+    /// `tx` with the workers counted afresh.
+    pub(crate) fn recount<'a>(&self, tx: Transaction<'a>) -> Result<Transaction<'a>> {
+        let threads = tx.db.live_threads(tx.now)?;
         self.0.threads.store(threads, Relaxed);
-        Ok(Turn {
-            fleet: Fleet { threads },
-            ..turn
+        Ok(Transaction {
+            pacing: Pacing { threads },
+            ..tx
         })
     }
 
-    fn turn<'a>(&self, db: Db<'a>) -> Turn<'a> {
-        Turn {
+    fn tx<'a>(&self, db: Db<'a>) -> Transaction<'a> {
+        Transaction {
             db,
             now: (self.0.clock)(),
-            fleet: Fleet {
+            pacing: Pacing {
                 threads: self.0.threads.load(Relaxed),
             },
             kinds: self.0.kinds,
         }
     }
 
-    pub(crate) async fn read<T: Send + 'static>(
+    /// Runs `query` on one snapshot of the database.
+    pub async fn read<T: Send + 'static>(
         &self,
-        query: impl FnOnce(Turn) -> Result<T> + Send + 'static,
+        query: impl FnOnce(Transaction) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let this = self.clone();
-        self.note_fault(self.0.store.read(move |db| query(this.turn(db))).await)
+        self.note_fault(self.0.store.read(move |db| query(this.tx(db))).await)
     }
 
     pub(crate) async fn write<T: Send + 'static>(
         &self,
-        write: impl FnOnce(Turn) -> Result<T> + Send + 'static,
+        write: impl FnOnce(Transaction) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let this = self.clone();
-        self.note_fault(self.0.store.write(move |db| write(this.turn(db))).await)
+        self.note_fault(self.0.store.write(move |db| write(this.tx(db))).await)
     }
 
     /// A write that watchers and idle workers should hear of.
     pub(crate) async fn change<T: Send + 'static>(
         &self,
-        write: impl FnOnce(Turn) -> Result<T> + Send + 'static,
+        write: impl FnOnce(Transaction) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let result = self.write(write).await?;
         self.0.news.send_replace(());

@@ -10,7 +10,7 @@ use clarabel::{
     algebra::CscMatrix,
     solver::{DefaultSettings, DefaultSolver, IPSolver, NonnegativeConeT},
 };
-use knights_board::{CoverProblem, Rule, Square};
+use knights_board::{CoverProblem, Square};
 use serde::{Deserialize, Serialize};
 
 /// Squares at least this far from an edge are weighted alike, which keeps the program small.
@@ -149,7 +149,7 @@ fn distinct_knights(problem: CoverProblem) -> impl Iterator<Item = Square> {
 }
 
 fn classes_covered(problem: CoverProblem, knight: Square) -> impl Iterator<Item = usize> {
-    let own = (problem.rule != Rule::Total).then_some(knight);
+    let own = problem.rule.covers_own_square().then_some(knight);
     problem
         .attacks(knight)
         .chain(own)

@@ -5,7 +5,7 @@ use knights_board::{Board, Cover, CoverProblem, Rule, Square, Symmetry};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InstanceError {
     /// A side is above [`CoverProblem::MAX_SIDE`].
-    #[error("{0} is past the limit for covers: give at most {limit} squares a side", limit = CoverProblem::MAX_SIDE)]
+    #[error("{0} is too large: covers are limited to {limit} a side", limit = CoverProblem::MAX_SIDE)]
     TooLarge(Board),
     /// The symmetry does not map the board to itself.
     #[error("{0} is not square: its symmetries are half-turn and mirror")]
@@ -113,7 +113,7 @@ impl Instance {
     /// The leaders of the orbits that knights on this orbit cover, each once. They are also the
     /// orbits whose knights would cover this one.
     pub fn covers(self, square: Square) -> ArrayVec<Square, 9> {
-        let own = (self.problem.rule != Rule::Total).then_some(square);
+        let own = self.problem.rule.covers_own_square().then_some(square);
         self.leaders_of(own.into_iter().chain(self.problem.attacks(square)))
     }
 
@@ -216,7 +216,7 @@ mod tests {
             let problem = CoverProblem { board, rule, torus };
             Instance::new(problem, symmetry).unwrap_err().to_string()
         };
-        assert!(refusal(5, 2001, Rule::Plain, None).contains("at most 2000"));
+        assert!(refusal(5, 2001, Rule::Plain, None).contains("limited to 2000"));
         assert!(refusal(3, 3, Rule::Total, None).contains("attacks b2"));
         assert!(refusal(6, 8, Rule::Plain, Some(Symmetry::Transpose)).contains("not square"));
         assert!(refusal(2, 3, Rule::Independent, Some(Symmetry::HalfTurn)).contains("own image"));

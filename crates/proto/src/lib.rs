@@ -1,6 +1,7 @@
 //! The gRPC protocol between commands, workers and the coordinator, and the way to reach one.
 
 mod access;
+mod convert;
 mod link;
 
 #[allow(missing_docs, clippy::all)]
@@ -14,16 +15,3 @@ pub use link::{Link, Transport, explain, is_transient};
 
 /// The largest message. An outcome with a checkpoint or 50,000 tours passes gRPC's usual 4 MiB.
 pub const MESSAGE_LIMIT: usize = 32 << 20;
-
-impl Stage {
-    /// The word that users see.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Open => "open",
-            Self::Paused => "paused",
-            Self::Done => "done",
-            Self::Cancelled => "cancelled",
-            Self::Failed => "failed",
-        }
-    }
-}

@@ -1,10 +1,11 @@
 use std::time::Duration;
 
-use knights_board::{Board, Cover, CoverProblem, Shape, Tour};
+use knights_board::{Board, Cover, Problem, Tour};
+use knights_model::{Best, SolutionId, SolutionTotals};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::{Slice, Summary};
+use crate::{Description, SearchCommand, Slice, Summary};
 
 /// A kind of search, implemented on a unit struct.
 ///
@@ -15,22 +16,25 @@ use crate::{Slice, Summary};
 /// a brief holds only [`Context`] facts and the results of such finished phases.
 ///
 /// Specs and goals are stored as JSON. The other types are stored with `postcard`, which has no
-/// field names: any change to them, or to what `run` returns, needs a new [`VERSION`](Self::VERSION).
+/// field names, so their versions are [`FORMAT`](Self::FORMAT) and [`KERNEL`](Self::KERNEL).
 pub trait Kind: Sync + 'static {
-    /// The subcommand and the method, such as `cover/rubin`.
+    /// What the store, the workers and provenance call it, such as `cover/rubin`.
     const NAME: &'static str;
-    /// The kernel version. Workers with another get no shards of this kind.
-    const VERSION: u32;
+    /// The subcommand that asks for it.
+    const COMMAND: SearchCommand;
+    /// The version of the state and the shards. Raise it when their layout or meaning changes, and
+    /// read the older ones in [`upgrade`](Self::upgrade).
+    const FORMAT: u32;
+    /// The version of the code. Raise it when `plan`, `run` or `absorb` would make something else of
+    /// the same input. Stored searches go on, but their earlier slices can no longer be replayed.
+    const KERNEL: u32;
     /// Whether it is judged by its covers alone. Only those that improve its own best or a board's
-    /// are then stored, [`Context::harvest`] stays empty, and only
+    /// are then stored, [`Context::solutions`] stays empty, and only
     /// [`replayable`](Self::replayable) slices are logged, so that redoing one begins the whole
     /// search again.
     const HEURISTIC: bool = false;
-    /// Whether it may go on for ever when its goal is `None`. A command then gives it 10 s.
-    const ENDLESS: bool = false;
 
-    /// The question, on the canonical board. Equal JSON means the same search. A field named `seed`
-    /// goes into each solution's provenance.
+    /// The question, on the canonical board. Equal JSON means the same search.
     type Spec: Serialize + DeserializeOwned + Send + Sync;
     /// Where to stop for now, or `()`. It never prunes.
     type Goal: Serialize + DeserializeOwned + Send;
@@ -43,8 +47,11 @@ pub trait Kind: Sync + 'static {
     /// What a slice tells the state. It repeats any bound from the brief that it depends on.
     type Tally: Serialize + DeserializeOwned;
 
-    /// What the search is about.
-    fn subject(spec: &Self::Spec) -> Subject;
+    /// What its solutions must be.
+    fn problem(spec: &Self::Spec) -> Problem;
+
+    /// The spec in words, with squares named as on `asked`: its board, either way round.
+    fn describe(spec: &Self::Spec, asked: Board) -> Description;
 
     /// The first state, given those of this kind's searches on the nearest boards, nearest first.
     /// Questions that are past a limit or have no answer are refused here.
@@ -68,7 +75,7 @@ pub trait Kind: Sync + 'static {
         state: &Self::State,
         shard: &Self::Shard,
         context: &Context<Self::Goal>,
-        library: &dyn Library,
+        stored: &dyn StoredCovers,
     ) -> Self::Brief;
 
     /// Runs one slice on a worker, making some progress even if the budget is already exhausted.
@@ -93,6 +100,23 @@ pub trait Kind: Sync + 'static {
     /// The one value behind text, JSON and the dashboard.
     fn summary(spec: &Self::Spec, state: &Self::State, context: &Context<Self::Goal>) -> Summary;
 
+    /// Whether it may go on for ever under this goal. A command then gives it 10 s.
+    fn endless(_goal: &Self::Goal) -> bool {
+        false
+    }
+
+    /// Reads a state and its outstanding shards in an older `format`, with [`decode`](crate::decode),
+    /// and returns those that take their place. The search keeps its id, solutions and counters.
+    /// To drop unfinished work, return no shards and a state from which `plan` issues it again.
+    fn upgrade(
+        _spec: &Self::Spec,
+        format: u32,
+        _state: &[u8],
+        _shards: &[Vec<u8>],
+    ) -> Result<(Self::State, Vec<Self::Shard>), Malformed> {
+        Err(Malformed(format!("{} has no format {format}", Self::NAME)))
+    }
+
     /// What a shard needs of a worker.
     fn demand(_spec: &Self::Spec, _shard: &Self::Shard) -> Demand {
         Demand::default()
@@ -104,44 +128,21 @@ pub trait Kind: Sync + 'static {
         !Self::HEURISTIC
     }
 
-    /// The size below which this search's own slices have excluded every cover of its subject.
+    /// The size below which this search's own slices have excluded every cover of its problem.
     /// Never [`Context::lower_bound`] passed on, and never from a search under a symmetry.
     fn proved(_spec: &Self::Spec, _state: &Self::State) -> Option<u32> {
         None
     }
 
-    /// A document that lets others check the result, once there is one.
+    /// A document that lets others check the result, once there is one. It is stored when the
+    /// search is done.
     fn certificate(
         _spec: &Self::Spec,
         _state: &Self::State,
         _context: &Context<Self::Goal>,
-        _library: &dyn Library,
+        _library: &dyn StoredCovers,
     ) -> Option<Value> {
         None
-    }
-}
-
-/// What a search is about, which tells the coordinator how to verify its solutions.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Subject {
-    /// Covers that solve this problem.
-    Covers(CoverProblem),
-    /// Tours of a shape.
-    Tours {
-        /// The squares to visit.
-        shape: Shape,
-        /// Whether the tours are cycles.
-        closed: bool,
-    },
-}
-
-impl Subject {
-    /// The board.
-    pub const fn board(&self) -> Board {
-        match self {
-            Self::Covers(problem) => problem.board,
-            Self::Tours { shape, .. } => shape.board(),
-        }
     }
 }
 
@@ -162,7 +163,7 @@ pub enum Refusal {
 pub struct Malformed(pub String);
 
 /// Whether a search goes on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
     /// Shards are outstanding, or `plan` has more.
     Searching,
@@ -183,51 +184,25 @@ pub struct Context<Goal> {
     pub outstanding: usize,
     /// How many outstanding shards would keep the workers busy. At least 2.
     pub wanted: usize,
-    /// The smallest stored cover of the subject, whoever found it.
+    /// The smallest stored cover of the problem, whoever found it.
     pub best: Option<Best>,
-    /// The greatest stored lower bound on the subject's covers, or 0.
+    /// The greatest stored lower bound on the problem's covers, or 0.
     pub lower_bound: u32,
     /// The verified solutions that this search has reported.
-    pub harvest: Harvest,
+    pub solutions: SolutionTotals,
     /// The size of the smallest cover that this search found itself. It is not logged, so `plan`
     /// must not read it.
     #[serde(skip)]
     pub own_best: Option<u32>,
 }
 
-/// A stored solution's number.
-pub type SolutionId = i64;
-
-/// A verified, stored cover.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Best {
-    /// Its number, for [`Library::cover`].
-    pub id: SolutionId,
-    /// Its knights.
-    pub size: u32,
-}
-
-/// The different solutions that one search has reported, whatever was stored before. Of covers,
-/// only the smallest count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Harvest {
-    /// The knights in each cover, or the squares in each tour.
-    pub size: u32,
-    /// The symmetry classes.
-    pub classes: u64,
-    /// The sum of those classes' sizes.
-    pub members: u64,
-    /// The different undirected tours among those reported.
-    pub distinct: u64,
-}
-
 /// The stored covers. Each is its class's representative, so on a search under a symmetry it may
 /// be another image than the one reported.
-pub trait Library {
+pub trait StoredCovers {
     /// The cover with this number.
     fn cover(&self, id: SolutionId) -> Option<Cover>;
-    /// The covers counted in [`Context::harvest`].
-    fn harvest(&self) -> Vec<Cover>;
+    /// The covers counted in [`Context::solutions`].
+    fn reported(&self) -> Vec<Cover>;
 }
 
 /// What a shard needs of a worker.
@@ -238,7 +213,7 @@ pub struct Demand {
     /// The least [`Slice::memory`] with which it makes progress.
     pub slice_bytes: u64,
     /// The least time to give a slice, where stopping early wastes work.
-    pub patience: Duration,
+    pub least_time: Duration,
 }
 
 /// The result of one slice. Encoded, it stays under 24 MiB: a slice that has found that much ends.

@@ -1,12 +1,16 @@
 //! Kinds with their types erased, so that the coordinator and workers need not know them.
 
-use knights_board::{Cover, Tour};
+use knights_board::{Board, Cover, Problem, Tour};
+use knights_model::Versions;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{
-    Context, Demand, Kind, Library, Malformed, Refusal, Report, Slice, Status, Subject, Summary,
+    Context, Demand, Description, Kind, Malformed, Refusal, Report, SearchCommand, Slice, Status,
+    StoredCovers, Summary,
 };
+
+type Result<T, E = Malformed> = std::result::Result<T, E>;
 
 /// A [`Context`] whose goal is still JSON.
 pub type Facts = Context<String>;
@@ -16,8 +20,8 @@ pub type Facts = Context<String>;
 pub struct Submission {
     /// [`Kind::NAME`].
     pub kind: &'static str,
-    /// [`Kind::VERSION`].
-    pub version: u32,
+    /// [`Kind::FORMAT`] and [`Kind::KERNEL`].
+    pub versions: Versions,
     /// The spec as JSON.
     pub spec: String,
     /// The goal as JSON.
@@ -29,7 +33,7 @@ impl Submission {
     pub fn new<K: Kind>(spec: &K::Spec, goal: &K::Goal) -> Self {
         Self {
             kind: K::NAME,
-            version: K::VERSION,
+            versions: versions::<K>(),
             spec: to_json(spec),
             goal: to_json(goal),
         }
@@ -47,7 +51,7 @@ pub struct Planned {
 
 /// An encoded [`Outcome`](crate::Outcome).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Encoded {
+pub struct EncodedOutcome {
     /// The tally.
     pub tally: Vec<u8>,
     /// The shards that are left.
@@ -58,7 +62,7 @@ pub struct Encoded {
     pub tours: Vec<Tour>,
 }
 
-impl Encoded {
+impl EncodedOutcome {
     /// The bytes of each cover and tour, as a report carries them.
     pub fn solutions(&self) -> Vec<Vec<u8>> {
         let covers = self.covers.iter().map(|cover| cover.bytes().into());
@@ -85,45 +89,49 @@ pub struct EncodedReport<'a> {
 #[allow(missing_docs)]
 pub trait AnyKind: Sync {
     fn name(&self) -> &'static str;
-    fn version(&self) -> u32;
+    fn command(&self) -> SearchCommand;
+    fn versions(&self) -> Versions;
     fn heuristic(&self) -> bool;
-    fn endless(&self) -> bool;
+    fn endless(&self, goal: &str) -> Result<bool>;
     /// `spec` and `goal` written the one way that identifies them.
-    fn canonical(&self, spec: &str, goal: &str) -> Result<Submission, Malformed>;
-    fn subject(&self, spec: &str) -> Result<Subject, Malformed>;
+    fn canonical(&self, spec: &str, goal: &str) -> Result<Submission>;
+    fn problem(&self, spec: &str) -> Result<Problem>;
     fn begin(&self, spec: &str, neighbours: &[(String, Vec<u8>)]) -> Result<Vec<u8>, Refusal>;
     /// Decodes a stored search.
-    fn open(&self, spec: &str, state: &[u8]) -> Result<Box<dyn Search>, Malformed>;
+    fn open(&self, spec: &str, state: &[u8]) -> Result<Box<dyn AnySearch>>;
+    /// The state and the shards in this release's format, which they may have already.
+    fn upgrade(
+        &self,
+        spec: &str,
+        format: u32,
+        state: Vec<u8>,
+        shards: Vec<Vec<u8>>,
+    ) -> Result<(Vec<u8>, Vec<Vec<u8>>)>;
     fn run(
         &self,
         spec: &str,
         shard: &[u8],
         brief: &[u8],
         slice: &mut Slice,
-    ) -> Result<Option<Encoded>, Malformed>;
+    ) -> Result<Option<EncodedOutcome>>;
 }
 
 /// A spec and its state. Its methods are those of [`Kind`].
 #[allow(missing_docs)]
-pub trait Search: Send {
+pub trait AnySearch: Send {
     /// The state, to store.
     fn state(&self) -> Vec<u8>;
-    fn plan(&mut self, facts: &Facts) -> Result<Vec<Planned>, Malformed>;
-    fn brief(
-        &self,
-        shard: &[u8],
-        facts: &Facts,
-        library: &dyn Library,
-    ) -> Result<Vec<u8>, Malformed>;
+    fn describe(&self, asked: Board) -> Description;
+    fn plan(&mut self, facts: &Facts) -> Result<Vec<Planned>>;
+    fn brief(&self, shard: &[u8], facts: &Facts, stored: &dyn StoredCovers) -> Result<Vec<u8>>;
     /// Returns the remainder.
-    fn absorb(&mut self, report: EncodedReport) -> Result<Vec<Planned>, Malformed>;
-    fn status(&self, facts: &Facts) -> Result<Status, Malformed>;
-    fn summary(&self, facts: &Facts) -> Result<Summary, Malformed>;
-    fn demand(&self, shard: &[u8]) -> Result<Demand, Malformed>;
-    fn replayable(&self, shard: &[u8]) -> Result<bool, Malformed>;
+    fn absorb(&mut self, report: EncodedReport) -> Result<Vec<Planned>>;
+    fn status(&self, facts: &Facts) -> Result<Status>;
+    fn summary(&self, facts: &Facts) -> Result<Summary>;
+    fn demand(&self, shard: &[u8]) -> Result<Demand>;
+    fn replayable(&self, shard: &[u8]) -> Result<bool>;
     fn proved(&self) -> Option<u32>;
-    fn certificate(&self, facts: &Facts, library: &dyn Library)
-    -> Result<Option<Value>, Malformed>;
+    fn certificate(&self, facts: &Facts, stored: &dyn StoredCovers) -> Result<Option<Value>>;
 }
 
 impl<K: Kind> AnyKind for K {
@@ -131,24 +139,28 @@ impl<K: Kind> AnyKind for K {
         K::NAME
     }
 
-    fn version(&self) -> u32 {
-        K::VERSION
+    fn command(&self) -> SearchCommand {
+        K::COMMAND
+    }
+
+    fn versions(&self) -> Versions {
+        versions::<K>()
     }
 
     fn heuristic(&self) -> bool {
         K::HEURISTIC
     }
 
-    fn endless(&self) -> bool {
-        K::ENDLESS
+    fn endless(&self, goal: &str) -> Result<bool> {
+        Ok(K::endless(&from_json(goal)?))
     }
 
-    fn canonical(&self, spec: &str, goal: &str) -> Result<Submission, Malformed> {
+    fn canonical(&self, spec: &str, goal: &str) -> Result<Submission> {
         Ok(Submission::new::<K>(&from_json(spec)?, &from_json(goal)?))
     }
 
-    fn subject(&self, spec: &str) -> Result<Subject, Malformed> {
-        Ok(K::subject(&from_json(spec)?))
+    fn problem(&self, spec: &str) -> Result<Problem> {
+        Ok(K::problem(&from_json(spec)?))
     }
 
     fn begin(&self, spec: &str, neighbours: &[(String, Vec<u8>)]) -> Result<Vec<u8>, Refusal> {
@@ -160,11 +172,25 @@ impl<K: Kind> AnyKind for K {
         Ok(encode(&K::begin(&spec, &neighbours)?))
     }
 
-    fn open(&self, spec: &str, state: &[u8]) -> Result<Box<dyn Search>, Malformed> {
+    fn open(&self, spec: &str, state: &[u8]) -> Result<Box<dyn AnySearch>> {
         Ok(Box::new(Decoded::<K> {
             spec: from_json(spec)?,
             state: decode(state)?,
         }))
+    }
+
+    fn upgrade(
+        &self,
+        spec: &str,
+        format: u32,
+        state: Vec<u8>,
+        shards: Vec<Vec<u8>>,
+    ) -> Result<(Vec<u8>, Vec<Vec<u8>>)> {
+        if format == K::FORMAT {
+            return Ok((state, shards));
+        }
+        let (state, shards) = K::upgrade(&from_json(spec)?, format, &state, &shards)?;
+        Ok((encode(&state), shards.iter().map(encode).collect()))
     }
 
     fn run(
@@ -173,17 +199,14 @@ impl<K: Kind> AnyKind for K {
         shard: &[u8],
         brief: &[u8],
         slice: &mut Slice,
-    ) -> Result<Option<Encoded>, Malformed> {
-        Ok(
-            K::run(&from_json(spec)?, &decode(shard)?, &decode(brief)?, slice).map(|outcome| {
-                Encoded {
-                    tally: encode(&outcome.tally),
-                    remainder: outcome.remainder.iter().map(encode).collect(),
-                    covers: outcome.covers,
-                    tours: outcome.tours,
-                }
-            }),
-        )
+    ) -> Result<Option<EncodedOutcome>> {
+        let outcome = K::run(&from_json(spec)?, &decode(shard)?, &decode(brief)?, slice);
+        Ok(outcome.map(|outcome| EncodedOutcome {
+            tally: encode(&outcome.tally),
+            remainder: outcome.remainder.iter().map(encode).collect(),
+            covers: outcome.covers,
+            tours: outcome.tours,
+        }))
     }
 }
 
@@ -204,40 +227,32 @@ impl<K: Kind> Decoded<K> {
     }
 }
 
-impl<K: Kind> Search for Decoded<K> {
+impl<K: Kind> AnySearch for Decoded<K> {
     fn state(&self) -> Vec<u8> {
         encode(&self.state)
     }
 
-    fn plan(&mut self, facts: &Facts) -> Result<Vec<Planned>, Malformed> {
+    fn describe(&self, asked: Board) -> Description {
+        K::describe(&self.spec, asked)
+    }
+
+    fn plan(&mut self, facts: &Facts) -> Result<Vec<Planned>> {
         let shards = K::plan(&self.spec, &mut self.state, &context(facts)?);
         Ok(self.planned(&shards))
     }
 
-    fn brief(
-        &self,
-        shard: &[u8],
-        facts: &Facts,
-        library: &dyn Library,
-    ) -> Result<Vec<u8>, Malformed> {
-        Ok(encode(&K::brief(
-            &self.spec,
-            &self.state,
-            &decode(shard)?,
-            &context(facts)?,
-            library,
-        )))
+    fn brief(&self, shard: &[u8], facts: &Facts, stored: &dyn StoredCovers) -> Result<Vec<u8>> {
+        let (shard, context) = (decode(shard)?, context(facts)?);
+        let brief = K::brief(&self.spec, &self.state, &shard, &context, stored);
+        Ok(encode(&brief))
     }
 
-    fn absorb(&mut self, report: EncodedReport) -> Result<Vec<Planned>, Malformed> {
+    fn absorb(&mut self, report: EncodedReport) -> Result<Vec<Planned>> {
+        let remainder = report.remainder.iter().map(|shard| decode(shard));
         let report = Report::<K> {
             shard: decode(report.shard)?,
             tally: decode(report.tally)?,
-            remainder: report
-                .remainder
-                .iter()
-                .map(|shard| decode(shard))
-                .collect::<Result<_, _>>()?,
+            remainder: remainder.collect::<Result<_>>()?,
             work: report.work,
             solutions: report.solutions,
         };
@@ -246,19 +261,19 @@ impl<K: Kind> Search for Decoded<K> {
         Ok(remainder)
     }
 
-    fn status(&self, facts: &Facts) -> Result<Status, Malformed> {
+    fn status(&self, facts: &Facts) -> Result<Status> {
         Ok(K::status(&self.spec, &self.state, &context(facts)?))
     }
 
-    fn summary(&self, facts: &Facts) -> Result<Summary, Malformed> {
+    fn summary(&self, facts: &Facts) -> Result<Summary> {
         Ok(K::summary(&self.spec, &self.state, &context(facts)?))
     }
 
-    fn demand(&self, shard: &[u8]) -> Result<Demand, Malformed> {
+    fn demand(&self, shard: &[u8]) -> Result<Demand> {
         Ok(K::demand(&self.spec, &decode(shard)?))
     }
 
-    fn replayable(&self, shard: &[u8]) -> Result<bool, Malformed> {
+    fn replayable(&self, shard: &[u8]) -> Result<bool> {
         Ok(K::replayable(&decode(shard)?))
     }
 
@@ -266,38 +281,28 @@ impl<K: Kind> Search for Decoded<K> {
         K::proved(&self.spec, &self.state)
     }
 
-    fn certificate(
-        &self,
-        facts: &Facts,
-        library: &dyn Library,
-    ) -> Result<Option<Value>, Malformed> {
-        Ok(K::certificate(
-            &self.spec,
-            &self.state,
-            &context(facts)?,
-            library,
-        ))
+    fn certificate(&self, facts: &Facts, stored: &dyn StoredCovers) -> Result<Option<Value>> {
+        let context = context(facts)?;
+        Ok(K::certificate(&self.spec, &self.state, &context, stored))
     }
 }
 
-fn context<Goal: DeserializeOwned>(facts: &Facts) -> Result<Context<Goal>, Malformed> {
-    let &Facts {
-        outstanding,
-        wanted,
-        best,
-        lower_bound,
-        harvest,
-        own_best,
-        ..
-    } = facts;
+const fn versions<K: Kind>() -> Versions {
+    Versions {
+        format: K::FORMAT,
+        kernel: K::KERNEL,
+    }
+}
+
+fn context<Goal: DeserializeOwned>(facts: &Facts) -> Result<Context<Goal>> {
     Ok(Context {
         goal: from_json(&facts.goal)?,
-        outstanding,
-        wanted,
-        best,
-        lower_bound,
-        harvest,
-        own_best,
+        outstanding: facts.outstanding,
+        wanted: facts.wanted,
+        best: facts.best,
+        lower_bound: facts.lower_bound,
+        solutions: facts.solutions,
+        own_best: facts.own_best,
     })
 }
 
@@ -305,7 +310,7 @@ fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("specs and goals are plain data")
 }
 
-fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Malformed> {
+fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text).map_err(unreadable::<T>)
 }
 
@@ -313,13 +318,12 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("states, shards, briefs and tallies are plain data")
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
+/// Reads a stored state or shard.
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(unreadable::<T>)
 }
 
 fn unreadable<T>(error: impl std::error::Error) -> Malformed {
-    Malformed(format!(
-        "unreadable {}: {error}",
-        std::any::type_name::<T>()
-    ))
+    let name = std::any::type_name::<T>();
+    Malformed(format!("unreadable {name}: {error}"))
 }

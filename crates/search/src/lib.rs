@@ -3,9 +3,11 @@
 //! A kind of search implements [`Kind`], and is listed in [`KINDS`]. The coordinator and the
 //! workers see it only as an [`AnyKind`], which speaks bytes.
 
+mod answer;
 mod contract;
 pub mod counting;
 pub mod cover;
+mod description;
 mod erased;
 mod slice;
 mod summary;
@@ -13,13 +15,16 @@ mod summary;
 mod testing;
 pub mod trials;
 
+pub use answer::{Answer, Census, CountAnswer, CoverAnswer};
 pub use contract::{
-    Best, Context, Demand, Harvest, Kind, Library, Malformed, Outcome, Refusal, Report, SolutionId,
-    Status, Subject,
+    Context, Demand, Kind, Malformed, Outcome, Refusal, Report, Status, StoredCovers,
 };
-pub use erased::{AnyKind, Encoded, EncodedReport, Facts, Planned, Search, Submission};
+pub use description::{Description, SearchCommand};
+pub use erased::{
+    AnyKind, AnySearch, EncodedOutcome, EncodedReport, Facts, Planned, Submission, decode,
+};
 pub use slice::{Memos, Slice, Warm};
-pub use summary::{Summary, Table};
+pub use summary::{DetailTable, Summary};
 
 /// Every kind of search.
 pub const KINDS: &[&dyn AnyKind] = &[
@@ -27,7 +32,7 @@ pub const KINDS: &[&dyn AnyKind] = &[
     &counting::Enumerate,
     &counting::Estimate,
     &counting::Frontier,
-    &counting::Sample,
+    &counting::Sampling,
     &cover::Auto,
     &cover::Exact,
     &cover::Local,

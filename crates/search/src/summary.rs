@@ -1,43 +1,93 @@
+use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-/// Where a search stands. It is stored as JSON, and outlives the kernel version that made it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+use crate::Answer;
+
+/// Where a search stands: its answer, and the progress that all kinds report alike.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     /// One short line that says whether its figure is found, proved, counted or estimated.
     pub headline: String,
-    /// The kind's keys in `--json` output.
-    pub fields: Map<String, Value>,
+    /// The result so far.
+    pub answer: Answer,
     /// How much is done, from 0 to 1, if the search has an end. It gives the time left.
     pub fraction: Option<f64>,
     /// The workers' time left, if the kind can estimate it better than `fraction` does.
     pub cpu_seconds_left: Option<f64>,
     /// Detail for `searches ID`.
-    pub tables: Vec<Table>,
-    /// The cover to print, where that is not the board's best: a search under a symmetry has its own.
-    pub cover: Option<knights_board::Cover>,
+    pub tables: Vec<DetailTable>,
+    /// Figures that are only printed. Whatever code acts on belongs in `answer`.
+    printed: Map<String, Value>,
 }
 
 impl Summary {
-    /// A summary with only a headline.
-    pub fn new(headline: impl Into<String>) -> Self {
+    /// A summary with no measure of progress.
+    pub fn new(headline: impl Into<String>, answer: Answer) -> Self {
         Self {
             headline: headline.into(),
-            ..Self::default()
+            answer,
+            fraction: None,
+            cpu_seconds_left: None,
+            tables: Vec::new(),
+            printed: Map::new(),
         }
     }
 
-    /// Adds a key for `--json`. Counts that can pass 2^53 go in as decimal strings.
-    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
-        self.fields.insert(key.into(), value.into());
+    /// Sets how much is done.
+    pub fn done(self, fraction: Option<f64>) -> Self {
+        Self { fraction, ..self }
+    }
+
+    /// Adds a table.
+    pub fn table(mut self, table: DetailTable) -> Self {
+        self.tables.push(table);
         self
+    }
+
+    /// Adds a figure to print. Counts that can pass 2^53 go in as decimal strings.
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.printed.insert(key.into(), value.into());
+        self
+    }
+
+    /// The kind's keys in `--json` output, on the dashboard and in the SQL views.
+    pub fn figures(&self) -> Map<String, Value> {
+        let decimal = |number: &Option<BigUint>| json!(number.as_ref().map(BigUint::to_string));
+        let mut keys = Map::new();
+        let mut put = |key: &str, value| drop(keys.insert(key.into(), value));
+        match &self.answer {
+            Answer::Cover(cover) => {
+                put("proving", cover.proving.into());
+                if cover.all {
+                    put("classes", cover.census.map(|census| census.classes).into());
+                    put("total", cover.census.map(|census| census.total).into());
+                }
+            }
+            Answer::Count(count) => {
+                put("closed", count.question.is_closed().into());
+                put("count", decimal(&count.count));
+                put("directed", decimal(&count.directed));
+                if count.classify {
+                    put("classes", count.classes().into());
+                    put(
+                        "symmetry_types",
+                        count.types.clone().map(Value::from_iter).into(),
+                    );
+                }
+            }
+            Answer::Bound(bound) => put("lower_bound", decimal(bound)),
+            Answer::Estimate(estimate) => put("estimate", json!(estimate)),
+            Answer::Trials { .. } => {}
+        }
+        keys.extend(self.printed.clone());
+        keys
     }
 }
 
 /// Rows of figures under named columns.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Table {
+pub struct DetailTable {
     /// The key that holds the rows in `--json` output.
     pub name: String,
     /// The columns' names, which are also each row's keys there.

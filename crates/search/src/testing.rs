@@ -1,6 +1,8 @@
 //! Drives a kind in memory, for its tests: shards run in random order on random budgets, and
 //! every replayable slice is run twice.
 
+use knights_board::Problem;
+use knights_model::{Best, SolutionId, SolutionTotals};
 use std::collections::{BTreeMap, BTreeSet};
 
 use knights_board::{Budget, Cover, CoverClass, Tour, TourClass};
@@ -9,13 +11,13 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::Value;
 
 use crate::{
-    AnyKind, Best, Encoded, EncodedReport, Facts, Harvest, Kind, Library, Memos, Slice, SolutionId,
-    Status, Subject, Submission, Summary, Warm,
+    Answer, AnyKind, EncodedOutcome, EncodedReport, Facts, Kind, Memos, Slice, Status,
+    StoredCovers, Submission, Summary, Warm,
 };
 
 /// How to cut a search into slices.
 #[derive(Clone, Copy)]
-pub struct Schedule {
+pub struct Slicing {
     pub seed: u64,
     /// The most units that a slice gets.
     pub units: u64,
@@ -24,7 +26,7 @@ pub struct Schedule {
     pub slices: usize,
 }
 
-impl Default for Schedule {
+impl Default for Slicing {
     fn default() -> Self {
         Self {
             seed: 0,
@@ -44,18 +46,28 @@ pub struct Driven {
     pub slices: usize,
 }
 
-/// Runs a search until its status changes or the schedule ends.
-pub fn drive<K: Kind>(kind: K, spec: &K::Spec, goal: &K::Goal, schedule: Schedule) -> Driven {
+impl Driven {
+    /// The search's own cover, under a symmetry.
+    pub fn symmetric_cover(&self) -> Cover {
+        match &self.summary.answer {
+            Answer::Cover(answer) => answer.cover.clone().unwrap(),
+            other => panic!("{other:?} has no cover"),
+        }
+    }
+}
+
+/// Runs a search until its status changes or the slicing ends.
+pub fn drive<K: Kind>(kind: K, spec: &K::Spec, goal: &K::Goal, slicing: Slicing) -> Driven {
     let Submission { spec, goal, .. } = Submission::new::<K>(spec, goal);
-    let subject = AnyKind::subject(&kind, &spec).unwrap();
+    let problem = AnyKind::problem(&kind, &spec).unwrap();
     let mut state = AnyKind::begin(&kind, &spec, &[]).unwrap();
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(schedule.seed);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(slicing.seed);
     let mut facts = Facts {
         goal,
         wanted: 4,
         ..Facts::default()
     };
-    let (memos, mut warm, mut shelf) = (Memos::default(), Warm::default(), Shelf::default());
+    let (memos, mut warm, mut store) = (Memos::default(), Warm::default(), MemoryStore::default());
     let (mut queue, mut slices) = (Vec::new(), 0);
     loop {
         let mut search = kind.open(&spec, &state).unwrap();
@@ -66,10 +78,10 @@ pub fn drive<K: Kind>(kind: K, spec: &K::Spec, goal: &K::Goal, schedule: Schedul
             facts.outstanding = queue.len();
         }
         let status = search.status(&facts).unwrap();
-        if status != Status::Searching || slices == schedule.slices {
+        if status != Status::Searching || slices == slicing.slices {
             facts.lower_bound = facts.lower_bound.max(search.proved().unwrap_or(0));
             let (summary, certificate) =
-                (search.summary(&facts), search.certificate(&facts, &shelf));
+                (search.summary(&facts), search.certificate(&facts, &store));
             return Driven {
                 status,
                 facts,
@@ -82,12 +94,12 @@ pub fn drive<K: Kind>(kind: K, spec: &K::Spec, goal: &K::Goal, schedule: Schedul
         let shard = queue
             .remove(rng.random_range(0..queue.len().min(facts.wanted)))
             .body;
-        let brief = search.brief(&shard, &facts, &shelf).unwrap();
+        let brief = search.brief(&shard, &facts, &store).unwrap();
         let pieces = rng.random_range(1..=4);
         let run = |units, warm: &mut Warm| {
             let mut slice = Slice {
                 budget: Budget::units(units),
-                memory: schedule.memory,
+                memory: slicing.memory,
                 pieces,
                 memos: &memos,
                 warm,
@@ -99,7 +111,7 @@ pub fn drive<K: Kind>(kind: K, spec: &K::Spec, goal: &K::Goal, schedule: Schedul
                 slice.budget.spent(),
             )
         };
-        let units = rng.random_range(1..=schedule.units);
+        let units = rng.random_range(1..=slicing.units);
         let (outcome, work) = run(units, &mut warm);
         if search.replayable(&shard).unwrap() {
             assert!(
@@ -107,7 +119,7 @@ pub fn drive<K: Kind>(kind: K, spec: &K::Spec, goal: &K::Goal, schedule: Schedul
                 "a replay differs"
             );
         }
-        shelf.store(&subject, &outcome);
+        store.store(&problem, &outcome);
         let report = EncodedReport {
             shard: &shard,
             tally: &outcome.tally,
@@ -116,25 +128,25 @@ pub fn drive<K: Kind>(kind: K, spec: &K::Spec, goal: &K::Goal, schedule: Schedul
             solutions: outcome.covers.len() + outcome.tours.len(),
         };
         queue.splice(..0, search.absorb(report).unwrap());
-        facts.best = shelf.best();
+        facts.best = store.best();
         facts.own_best = facts.best.map(|best| best.size);
         if !K::HEURISTIC {
-            facts.harvest = shelf.tally();
+            facts.solutions = store.tally();
         }
         (state, slices) = (search.state(), slices + 1);
     }
 }
 
 #[derive(Default)]
-struct Shelf {
+struct MemoryStore {
     covers: Vec<CoverClass>,
     tours: BTreeMap<Tour, (u64, BTreeSet<u8>)>,
 }
 
-impl Shelf {
-    fn store(&mut self, subject: &Subject, outcome: &Encoded) {
-        match subject {
-            Subject::Covers(problem) => {
+impl MemoryStore {
+    fn store(&mut self, problem: &Problem, outcome: &EncodedOutcome) {
+        match problem {
+            Problem::Covers(problem) => {
                 for cover in &outcome.covers {
                     assert_eq!(problem.faults(cover).next(), None);
                     let class = CoverClass::of(cover, problem.torus);
@@ -143,7 +155,7 @@ impl Shelf {
                     }
                 }
             }
-            Subject::Tours { shape, closed } => {
+            Problem::Tours { shape, closed } => {
                 for tour in &outcome.tours {
                     assert_eq!(tour.verify(shape), Ok(()));
                     let class = TourClass::of(tour, *closed);
@@ -174,7 +186,7 @@ impl Shelf {
             .filter(move |class| Some(class.cover.size()) == size)
     }
 
-    fn tally(&self) -> Harvest {
+    fn tally(&self) -> SolutionTotals {
         let covers = self
             .smallest()
             .map(|class| (class.cover.size(), class.size, 0));
@@ -182,25 +194,24 @@ impl Shelf {
             .tours
             .iter()
             .map(|(tour, (size, seen))| (tour.moves.len() as u32 + 1, *size, seen.len() as u64));
-        covers
-            .chain(tours)
-            .fold(Harvest::default(), |sum, (size, members, distinct)| {
-                Harvest {
-                    size,
-                    classes: sum.classes + 1,
-                    members: sum.members + members,
-                    distinct: sum.distinct + distinct,
-                }
-            })
+        covers.chain(tours).fold(
+            SolutionTotals::default(),
+            |sum, (size, members, distinct)| SolutionTotals {
+                size,
+                classes: sum.classes + 1,
+                members: sum.members + members,
+                distinct: sum.distinct + distinct,
+            },
+        )
     }
 }
 
-impl Library for Shelf {
+impl StoredCovers for MemoryStore {
     fn cover(&self, id: SolutionId) -> Option<Cover> {
         Some(self.covers.get(id as usize)?.cover.clone())
     }
 
-    fn harvest(&self) -> Vec<Cover> {
+    fn reported(&self) -> Vec<Cover> {
         self.smallest().map(|class| class.cover.clone()).collect()
     }
 }

@@ -2,12 +2,13 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use knights_board::{Board, Shape};
+use knights_board::{Board, Problem, Shape};
 use knights_tour::build::{Network, Schedule, Trial, Walker};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Context, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject, Summary,
+    Answer, Context, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand, Slice,
+    Status, StoredCovers, Summary,
 };
 
 /// A shard's trials visit about this many squares, which takes from 0.1 s to a few seconds.
@@ -22,7 +23,7 @@ pub struct Trials;
 /// What one trial is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Method {
+pub enum TrialMethod {
     /// One run of Takefuji and Lee's network.
     Neural(Schedule),
     /// One Euler-Warnsdorff walk.
@@ -35,20 +36,29 @@ pub struct Experiment {
     /// The canonical board.
     pub board: Board,
     /// The method.
-    pub method: Method,
+    pub method: TrialMethod,
     /// The seed.
     pub seed: u64,
 }
 
+impl Experiment {
+    const fn schedule(&self) -> Option<Schedule> {
+        match self.method {
+            TrialMethod::Neural(schedule) => Some(schedule),
+            TrialMethod::Walk => None,
+        }
+    }
+}
+
 /// How some trials ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Counts {
+pub struct TrialCounts {
     success: u64,
     failure: u64,
     diverged: u64,
 }
 
-impl Counts {
+impl TrialCounts {
     fn trials(self) -> u64 {
         self.success
             .saturating_add(self.failure)
@@ -64,18 +74,18 @@ impl Counts {
 
 /// The trials so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Ledger {
+pub struct TrialsState {
     /// Trials below this number are in shards, or finished.
     planned: u64,
     /// The trials from 0 up to the first that is unfinished. Only these are reported, since quick
     /// trials finish first.
-    prefix: Counts,
+    prefix: TrialCounts,
     /// Finished runs of trials beyond a gap, by their first number.
-    ahead: BTreeMap<u64, Counts>,
+    ahead: BTreeMap<u64, TrialCounts>,
 }
 
-impl Ledger {
-    fn record(&mut self, mut first: u64, mut counts: Counts) {
+impl TrialsState {
+    fn record(&mut self, mut first: u64, mut counts: TrialCounts) {
         counts.add(
             self.ahead
                 .remove(&(first + counts.trials()))
@@ -98,24 +108,33 @@ impl Ledger {
 
 impl Kind for Trials {
     const NAME: &'static str = "trials";
-    const VERSION: u32 = 1;
+    const COMMAND: SearchCommand = SearchCommand::Trials;
+    const FORMAT: u32 = 1;
+    const KERNEL: u32 = 1;
 
     type Spec = Experiment;
     type Goal = u64;
-    type State = Ledger;
+    type State = TrialsState;
     type Shard = Range<u64>;
     type Brief = ();
-    type Tally = Counts;
+    type Tally = TrialCounts;
 
-    fn subject(spec: &Experiment) -> Subject {
-        Subject::Tours {
+    fn problem(spec: &Experiment) -> Problem {
+        Problem::Tours {
             shape: Shape::full(spec.board),
             closed: true,
         }
     }
 
-    fn begin(spec: &Experiment, _: &[(Experiment, Ledger)]) -> Result<Ledger, Refusal> {
-        let limit = if spec.method == Method::Walk {
+    fn describe(spec: &Experiment, _: Board) -> Description {
+        let method = spec.schedule().map_or("walk", |_| "neural");
+        Description::new(method)
+            .with(spec.schedule())
+            .seeded(spec.seed)
+    }
+
+    fn begin(spec: &Experiment, _: &[(Experiment, TrialsState)]) -> Result<TrialsState, Refusal> {
+        let limit = if spec.method == TrialMethod::Walk {
             MAX_WALKED
         } else {
             Network::MAX_SQUARES
@@ -126,14 +145,14 @@ impl Kind for Trials {
                 spec.board
             )));
         }
-        Ok(Ledger::default())
+        Ok(TrialsState::default())
     }
 
-    fn plan(spec: &Experiment, ledger: &mut Ledger, context: &Context<u64>) -> Vec<Range<u64>> {
+    fn plan(spec: &Experiment, state: &mut TrialsState, context: &Context<u64>) -> Vec<Range<u64>> {
         let size = SQUARES_PER_SHARD / spec.board.area() as u64;
         let shard = |_| {
-            let numbers = ledger.planned..context.goal.min(ledger.planned + size);
-            ledger.planned = ledger.planned.max(numbers.end);
+            let numbers = state.planned..context.goal.min(state.planned + size);
+            state.planned = state.planned.max(numbers.end);
             (!numbers.is_empty()).then_some(numbers)
         };
         (context.outstanding..context.wanted)
@@ -141,7 +160,14 @@ impl Kind for Trials {
             .collect()
     }
 
-    fn brief(_: &Experiment, _: &Ledger, _: &Range<u64>, _: &Context<u64>, _: &dyn Library) {}
+    fn brief(
+        _: &Experiment,
+        _: &TrialsState,
+        _: &Range<u64>,
+        _: &Context<u64>,
+        _: &dyn StoredCovers,
+    ) {
+    }
 
     fn run(
         spec: &Experiment,
@@ -151,13 +177,13 @@ impl Kind for Trials {
     ) -> Option<Outcome<Self>> {
         let shape = Shape::full(spec.board);
         let trials = match spec.method {
-            Method::Neural(schedule) => {
+            TrialMethod::Neural(schedule) => {
                 Network::new(&shape, schedule).run(spec.seed, numbers.clone(), &slice.budget)
             }
-            Method::Walk => Walker::new(&shape).run(spec.seed, numbers.clone(), &slice.budget),
+            TrialMethod::Walk => Walker::new(&shape).run(spec.seed, numbers.clone(), &slice.budget),
         };
         let count = |wanted| trials.iter().filter(|&&trial| trial == wanted).count() as u64;
-        let counts = Counts {
+        let counts = TrialCounts {
             success: count(Trial::Success),
             failure: count(Trial::Failure),
             diverged: count(Trial::Diverged),
@@ -170,7 +196,11 @@ impl Kind for Trials {
         Some(Outcome::new(counts, pieces.collect()))
     }
 
-    fn absorb(_: &Experiment, ledger: &mut Ledger, report: Report<Self>) -> Result<(), Malformed> {
+    fn absorb(
+        _: &Experiment,
+        state: &mut TrialsState,
+        report: Report<Self>,
+    ) -> Result<(), Malformed> {
         let done = report.shard.start.saturating_add(report.tally.trials());
         let end = report.remainder.iter().try_fold(done, |next, piece| {
             (piece.start == next && !piece.is_empty()).then_some(piece.end)
@@ -180,20 +210,20 @@ impl Kind for Trials {
                 "the trials done and left are not those of the shard".into(),
             ));
         }
-        ledger.record(report.shard.start, report.tally);
+        state.record(report.shard.start, report.tally);
         Ok(())
     }
 
-    fn status(_: &Experiment, ledger: &Ledger, context: &Context<u64>) -> Status {
-        if ledger.prefix.trials() >= context.goal {
+    fn status(_: &Experiment, state: &TrialsState, context: &Context<u64>) -> Status {
+        if state.prefix.trials() >= context.goal {
             Status::GoalReached
         } else {
             Status::Searching
         }
     }
 
-    fn summary(_: &Experiment, ledger: &Ledger, context: &Context<u64>) -> Summary {
-        let (counts, trials) = (ledger.prefix, ledger.prefix.trials());
+    fn summary(spec: &Experiment, state: &TrialsState, context: &Context<u64>) -> Summary {
+        let (counts, trials) = (state.prefix, state.prefix.trials());
         let rate = |count: u64| count as f64 / trials.max(1) as f64;
         let share = |count: u64| {
             format!(
@@ -208,10 +238,12 @@ impl Kind for Trials {
         };
         let [success, failure, diverged] =
             [counts.success, counts.failure, counts.diverged].map(share);
-        let mut summary = Summary::new(format!(
+        let headline = format!(
             "{trials} trials: {success} found a tour, {failure} failed, {diverged} diverged"
-        ))
-        .with("trials", trials);
+        );
+        let (schedule, success) = (spec.schedule(), counts.success);
+        let mut summary =
+            Summary::new(headline, Answer::Trials { schedule, success }).with("trials", trials);
         for (key, count) in [
             ("success", counts.success),
             ("failure", counts.failure),
@@ -221,10 +253,7 @@ impl Kind for Trials {
                 .with(key, count)
                 .with(&format!("{key}_rate"), (trials > 0).then(|| rate(count)));
         }
-        Summary {
-            fraction: Some((trials as f64 / context.goal.max(1) as f64).min(1.0)),
-            ..summary
-        }
+        summary.done(Some((trials as f64 / context.goal.max(1) as f64).min(1.0)))
     }
 }
 
@@ -241,15 +270,15 @@ mod tests {
         let shape = Shape::full(board);
         for (method, trials) in [
             (
-                Method::Walk,
+                TrialMethod::Walk,
                 Walker::new(&shape).run(5, 0..3000, &unlimited),
             ),
             (
-                Method::Neural(Schedule::Rounds),
+                TrialMethod::Neural(Schedule::Rounds),
                 Network::new(&shape, Schedule::Rounds).run(5, 0..3000, &unlimited),
             ),
         ] {
-            let schedule = testing::Schedule {
+            let schedule = testing::Slicing {
                 units: 4000,
                 ..Default::default()
             };
@@ -265,7 +294,7 @@ mod tests {
             );
             assert!(driven.status == Status::GoalReached && driven.slices > 20);
             assert_eq!(
-                (driven.facts.harvest.classes, driven.certificate),
+                (driven.facts.solutions.classes, driven.certificate),
                 (0, None),
                 "trials store nothing"
             );
@@ -275,7 +304,7 @@ mod tests {
                 ("diverged", Trial::Diverged),
             ] {
                 assert_eq!(
-                    driven.summary.fields[key],
+                    driven.summary.figures()[key],
                     trials.iter().filter(|&&trial| trial == wanted).count()
                 );
             }
@@ -284,18 +313,18 @@ mod tests {
 
     #[test]
     fn trials_beyond_a_gap_wait_for_it() {
-        let (mut ledger, five) = (
-            Ledger::default(),
-            Counts {
+        let (mut state, five) = (
+            TrialsState::default(),
+            TrialCounts {
                 success: 2,
                 failure: 3,
                 diverged: 0,
             },
         );
         for (first, reported) in [(5, 0), (15, 0), (10, 0), (0, 20), (25, 20)] {
-            ledger.record(first, five);
-            assert_eq!(ledger.prefix.trials(), reported);
+            state.record(first, five);
+            assert_eq!(state.prefix.trials(), reported);
         }
-        assert_eq!(ledger.ahead.len(), 1);
+        assert_eq!(state.ahead.len(), 1);
     }
 }

@@ -113,8 +113,8 @@ impl Question {
 
     /// How many more squares have the top left colour than the other.
     fn surplus(&self) -> i64 {
-        let holes: i64 = self.shape.holes().iter().copied().map(sign).sum();
-        (self.board().area() % 2) as i64 - holes
+        let [first, other] = self.shape.colours();
+        first as i64 - other as i64
     }
 
     /// The squares that colour allows as an end which is not given.

@@ -1,9 +1,9 @@
 //! The loop that claims shards from a coordinator, runs them and reports.
 
 mod memory;
-mod patience;
+mod retry;
 mod slice;
 mod worker;
 
-pub use patience::{Error, Patience};
-pub use worker::{Options, work};
+pub use retry::{Error, RetryingLink};
+pub use worker::{WorkerOptions, work};

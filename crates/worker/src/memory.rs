@@ -10,18 +10,18 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 /// Permits are this large, so that any cap fits their `u32`.
 const UNIT: u64 = 64 << 10;
 /// How many searches keep their memos while they are not running.
-const RESIDENTS: usize = 8;
+const MOST_KEPT: usize = 8;
 
 pub struct Memory {
     units: u32,
     threads: u32,
     free: Arc<Semaphore>,
     /// Held while a slice waits for room, so that two never wait for each other.
-    residents: tokio::sync::Mutex<Vec<Arc<Resident>>>,
+    all_kept: tokio::sync::Mutex<Vec<Arc<SearchMemos>>>,
 }
 
 /// A search's memos, and the room set aside for them.
-pub struct Resident {
+pub struct SearchMemos {
     /// A restored backup may give a number to another search, so the spec is part of the key.
     key: (i64, String),
     pub memos: Memos,
@@ -29,13 +29,13 @@ pub struct Resident {
 }
 
 /// Room for one slice.
-pub struct Room {
+pub struct Reservation {
     pub bytes: u64,
-    pub resident: Arc<Resident>,
+    pub kept: Arc<SearchMemos>,
     _permit: OwnedSemaphorePermit,
 }
 
-impl Resident {
+impl SearchMemos {
     fn units(&self) -> u32 {
         self.room
             .lock()
@@ -52,21 +52,21 @@ impl Memory {
             units,
             threads,
             free: Arc::new(Semaphore::new(units as usize)),
-            residents: tokio::sync::Mutex::default(),
+            all_kept: tokio::sync::Mutex::default(),
         }
     }
 
     /// Waits for room: an equal share of what memos leave, or more if the shard needs it. A replay
     /// gets exactly what its slice had.
-    pub async fn admit(&self, assignment: &Assignment, needs: u64) -> Room {
-        let mut residents = self.residents.lock().await;
+    pub async fn admit(&self, assignment: &Assignment, needs: u64) -> Reservation {
+        let mut all_kept = self.all_kept.lock().await;
         let key = (assignment.search, assignment.spec.clone());
-        let known = residents
+        let known = all_kept
             .iter()
-            .position(|resident| resident.key == key)
-            .map(|at| residents.remove(at));
-        let resident = known.unwrap_or_else(|| {
-            Arc::new(Resident {
+            .position(|kept| kept.key == key)
+            .map(|at| all_kept.remove(at));
+        let kept = known.unwrap_or_else(|| {
+            Arc::new(SearchMemos {
                 key,
                 memos: Memos::default(),
                 room: Mutex::default(),
@@ -74,24 +74,23 @@ impl Memory {
         });
         let own = units(assignment.memo_bytes)
             .min(self.units)
-            .max(resident.units());
-        let left = |others: &[Arc<Resident>]| {
+            .max(kept.units());
+        let left = |others: &[Arc<SearchMemos>]| {
             self.units
                 .saturating_sub(own + others.iter().map(|other| other.units()).sum::<u32>())
         };
         // Other searches' memos stay only while they take little from this one.
-        while !residents.is_empty()
-            && (residents.len() >= RESIDENTS || left(&residents) < units(needs).max(left(&[]) / 2))
+        while !all_kept.is_empty()
+            && (all_kept.len() >= MOST_KEPT || left(&all_kept) < units(needs).max(left(&[]) / 2))
         {
-            residents.remove(0);
+            all_kept.remove(0);
         }
-        let left = left(&residents);
-        let growth = self.take(own - resident.units()).await;
-        resident
-            .room
+        let left = left(&all_kept);
+        let growth = self.take(own - kept.units()).await;
+        kept.room
             .lock()
             .extend(Some(growth).filter(|permit| permit.num_permits() > 0));
-        residents.push(Arc::clone(&resident));
+        all_kept.push(Arc::clone(&kept));
         let share = u64::from(left / self.threads) * UNIT;
         let bytes = match assignment.replay_limit {
             Some(_) => needs,
@@ -99,17 +98,17 @@ impl Memory {
             // A need is a least figure, often only what has proved too little.
             None => (needs + needs / 2).min(u64::from(left) * UNIT).max(needs),
         };
-        Room {
+        Reservation {
             bytes,
-            resident,
+            kept,
             _permit: self.take(units(bytes).min(left)).await,
         }
     }
 
     /// Frees the memos that no slice is using.
     pub fn evict(&self) {
-        if let Ok(mut residents) = self.residents.try_lock() {
-            residents.retain(|resident| Arc::strong_count(resident) > 1);
+        if let Ok(mut all_kept) = self.all_kept.try_lock() {
+            all_kept.retain(|kept| Arc::strong_count(kept) > 1);
         }
     }
 

@@ -9,7 +9,7 @@ use knights_board::Budget;
 use knights_proto::{Assignment, Outcome, Terms, report_request};
 use knights_search::{AnyKind, Slice, Warm};
 
-use crate::memory::Room;
+use crate::memory::Reservation;
 
 /// Runs a kernel, and returns what to report. A panic is a failure of this slice alone.
 pub fn run(
@@ -17,7 +17,7 @@ pub fn run(
     assignment: &Assignment,
     terms: &Terms,
     budget: &Budget,
-    room: &Room,
+    room: &Reservation,
     warm: &mut Warm,
 ) -> Option<report_request::Result> {
     let started = Instant::now();
@@ -26,7 +26,7 @@ pub fn run(
         budget: budget.clone(),
         memory: room.bytes,
         pieces: terms.pieces.max(1) as usize,
-        memos: &room.resident.memos,
+        memos: &room.kept.memos,
         warm: if terms.replayable { &mut cold } else { warm },
     };
     let caught = catch_unwind(AssertUnwindSafe(|| {

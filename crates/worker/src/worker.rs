@@ -16,8 +16,8 @@ use tokio_util::sync::CancellationToken;
 use tonic::Code;
 
 use crate::{
-    Error, Patience,
-    memory::{Memory, Resident},
+    Error, RetryingLink,
+    memory::{Memory, SearchMemos},
     slice,
 };
 
@@ -29,7 +29,7 @@ const FAREWELL: Duration = Duration::from_millis(200);
 
 /// What a worker is.
 #[derive(Clone)]
-pub struct Options {
+pub struct WorkerOptions {
     /// What its owner calls it.
     pub name: String,
     /// How many slices it runs at once.
@@ -46,31 +46,25 @@ pub struct Options {
 
 /// Works until `stop` is cancelled or it has idled enough, and then hands in what it holds.
 pub async fn work(
-    coordinator: Patience,
-    options: Options,
+    coordinator: RetryingLink,
+    options: WorkerOptions,
     stop: CancellationToken,
 ) -> Result<(), Error> {
-    let Options {
-        name,
-        threads,
-        memory,
-        kinds,
-        only,
-        ..
-    } = options.clone();
-    let kernels = kinds
+    let (threads, memory) = (options.threads, options.memory);
+    let kernels = options
+        .kinds
         .iter()
-        .map(|kind| (kind.name().into(), kind.version()))
+        .map(|kind| (kind.name().into(), kind.versions().packed()))
         .collect();
-    let crew = Arc::new(Crew {
+    let process = Arc::new(WorkerProcess {
         identity: Worker {
             id: rand::random(),
-            name,
+            name: options.name.clone(),
             version: env!("CARGO_PKG_VERSION").into(),
             threads,
             memory,
             kernels,
-            only,
+            only: options.only,
         },
         memory: Memory::new(memory, threads),
         holding: Mutex::default(),
@@ -81,33 +75,36 @@ pub async fn work(
     });
     let mut tasks = JoinSet::new();
     for thread in 0..threads {
-        tasks.spawn(Arc::clone(&crew).serve(thread));
+        tasks.spawn(Arc::clone(&process).serve(thread));
     }
     let outcome = tokio::select! {
-        () = crew.stop.cancelled() => Ok(()),
-        error = crew.beat() => Err(error),
+        () = process.stop.cancelled() => Ok(()),
+        error = process.beat() => Err(error),
         Some(ended) = tasks.join_next() => ended.expect("a worker's loop does not panic"),
     };
-    crew.stop.cancel();
+    process.stop.cancel();
     let handed_in = tokio::time::timeout(HAND_IN, tasks.join_all())
         .await
         .unwrap_or_default();
     let farewell = HeartbeatRequest {
-        worker: Some(crew.identity.clone()),
+        worker: Some(process.identity.clone()),
         held: Vec::new(),
         leaving: true,
     };
-    tokio::time::timeout(FAREWELL, crew.coordinator.link.work().heartbeat(farewell))
-        .await
-        .ok();
+    tokio::time::timeout(
+        FAREWELL,
+        process.coordinator.link.work().heartbeat(farewell),
+    )
+    .await
+    .ok();
     handed_in.into_iter().fold(outcome, Result::and)
 }
 
 /// What a worker's threads share.
-struct Crew {
+struct WorkerProcess {
     identity: Worker,
-    options: Options,
-    coordinator: Patience,
+    options: WorkerOptions,
+    coordinator: RetryingLink,
     memory: Memory,
     /// Each thread's shard, from its claim until its report is acknowledged.
     holding: Mutex<HashMap<u32, Holding>>,
@@ -118,10 +115,10 @@ struct Crew {
 struct Holding {
     shard: Vec<u8>,
     budget: Budget,
-    resident: Option<Arc<Resident>>,
+    kept: Option<Arc<SearchMemos>>,
 }
 
-impl Crew {
+impl WorkerProcess {
     /// One thread's loop.
     async fn serve(self: Arc<Self>, thread: u32) -> Result<(), Error> {
         let (mut warm_for, mut warm) = (None, Warm::default());
@@ -202,15 +199,13 @@ impl Crew {
         warm: &mut Warm,
     ) -> ReportRequest {
         let budget = Budget::units(assignment.replay_limit.unwrap_or(u64::MAX));
-        let hold = |resident| {
-            self.holding.lock().insert(
-                thread,
-                Holding {
-                    shard: assignment.id.clone(),
-                    budget: budget.clone(),
-                    resident,
-                },
-            )
+        let hold = |kept| {
+            let holding = Holding {
+                shard: assignment.id.clone(),
+                budget: budget.clone(),
+                kept,
+            };
+            self.holding.lock().insert(thread, holding)
         };
         let mut report = ReportRequest {
             worker: Some(self.identity.clone()),
@@ -219,12 +214,8 @@ impl Crew {
             ..ReportRequest::default()
         };
         hold(None);
-        let kind = self
-            .options
-            .kinds
-            .iter()
-            .copied()
-            .find(|kind| kind.name() == assignment.kind);
+        let mut kinds = self.options.kinds.iter().copied();
+        let kind = kinds.find(|kind| kind.name() == assignment.kind);
         let room = self
             .stop
             .run_until_cancelled(self.memory.admit(&assignment, terms.memory))
@@ -232,27 +223,17 @@ impl Crew {
         let Some((kind, room)) = kind.zip(room) else {
             return report;
         };
-        let resident = Arc::clone(&room.resident);
-        hold(Some(Arc::clone(&resident)));
+        let kept = Arc::clone(&room.kept);
+        hold(Some(Arc::clone(&kept)));
         terms.memory = room.bytes;
 
         let time = assignment
             .replay_limit
             .map_or(Duration::from_millis(terms.millis), |_| Duration::MAX);
-        let (kernel_budget, mut tables) = (budget.clone(), std::mem::take(warm));
+        let (own_budget, mut tables) = (budget.clone(), std::mem::take(warm));
         let kernel = tokio::task::spawn_blocking(move || {
-            (
-                slice::run(
-                    kind,
-                    &assignment,
-                    &terms,
-                    &kernel_budget,
-                    &room,
-                    &mut tables,
-                ),
-                terms,
-                tables,
-            )
+            let result = slice::run(kind, &assignment, &terms, &own_budget, &room, &mut tables);
+            (result, terms, tables)
         });
         let supervise = async {
             self.stop
@@ -261,7 +242,7 @@ impl Crew {
                 .inspect(|()| budget.stop());
             self.stop.cancelled().await;
             budget.abort();
-            resident.memos.abort();
+            kept.memos.abort();
             std::future::pending().await
         };
         let ended = tokio::select! {
@@ -302,7 +283,7 @@ impl Crew {
 
     /// Renews the leases, and gives up the slices that are no longer wanted. It ends only in failure.
     async fn beat(&self) -> Error {
-        let mut notices = HashSet::new();
+        let mut notices = HashSet::<String>::new();
         loop {
             let attempt = |link: knights_proto::Link| async move {
                 link.work().heartbeat(self.heartbeat()).await
@@ -311,44 +292,31 @@ impl Crew {
                 Ok(reply) => reply,
                 Err(error) => return error,
             };
-            for holding in self
-                .holding
-                .lock()
-                .values()
-                .filter(|holding| reply.unwanted.contains(&holding.shard))
-            {
-                holding.budget.abort();
+            for holding in self.holding.lock().values() {
+                if reply.unwanted.contains(&holding.shard) {
+                    holding.budget.abort();
+                }
             }
-            for notice in reply
-                .notices
-                .iter()
-                .filter(|&notice| !notices.contains(notice))
-            {
+            let earlier = std::mem::replace(&mut notices, HashSet::from_iter(reply.notices));
+            for notice in notices.difference(&earlier) {
                 tracing::warn!("{notice}");
             }
-            notices = reply.notices.into_iter().collect();
-            tokio::time::sleep(
-                Duration::from_millis(reply.next_millis).mul_f64(rand::random_range(0.75..1.0)),
-            )
-            .await;
+            let pause = Duration::from_millis(reply.next_millis);
+            tokio::time::sleep(pause.mul_f64(rand::random_range(0.75..1.0))).await;
         }
     }
 
     fn heartbeat(&self) -> HeartbeatRequest {
         let holding = self.holding.lock();
         let spent = |holding: &Holding| {
-            holding.budget.spent().wrapping_add(
-                holding
-                    .resident
-                    .as_ref()
-                    .map_or(0, |resident| resident.memos.spent()),
-            )
+            let memos = holding.kept.as_ref().map_or(0, |kept| kept.memos.spent());
+            holding.budget.spent().wrapping_add(memos)
         };
         // A slice that waits for room moves along with those that have it.
         let all = holding.values().map(spent).fold(0, u64::wrapping_add);
         let held = holding.values().map(|one| Held {
             shard: one.shard.clone(),
-            work: one.resident.as_ref().map_or(all, |_| spent(one)),
+            work: one.kept.as_ref().map_or(all, |_| spent(one)),
         });
         HeartbeatRequest {
             worker: Some(self.identity.clone()),

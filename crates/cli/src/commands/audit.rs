@@ -1,16 +1,18 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use knights_catalogue::waiting_for;
 use knights_proto::{AuditProgress, AuditRequest, Mismatch, SearchId};
 use serde_json::json;
 
 use crate::{
+    client::{Client, Rpc},
     exit::Exit,
     interrupt::Interrupt,
-    output::{note, plain, print, print_json},
+    logs::note,
+    output::{plain, print, print_json},
     resources::Resources,
-    search::{Crew, Meter},
-    site::Site,
+    search::{LocalWorkers, ProgressLine},
 };
 
 /// Check a count or a proof by running a random sample of its slices again
@@ -32,63 +34,53 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         let interrupt = Interrupt::listen()?;
         let request = AuditRequest {
             search: self.id,
             fraction: self.fraction,
         };
-        let mut audit = site
-            .call(request, async |control, request| {
-                control.audit(request).await
-            })
-            .await?;
-        let adds_up = audit.adds_up;
+        let mut audit = client.call(request, Rpc::audit).await?;
+        let (adds_up, too_old) = (audit.adds_up, audit.too_old);
         if audit.pending > 0 {
-            let mut crew = Crew::start(site, self.resources, self.id);
+            let mut workers = LocalWorkers::start(client, self.resources, self.id);
             let followed = tokio::select! {
-                followed = self.follow(site.patient(), &mut audit) => followed,
-                error = crew.failure() => Err(error),
+                followed = self.follow(client.retrying(), &mut audit) => followed,
+                error = workers.failure() => Err(error),
                 () = interrupt.raised.cancelled() => Ok(()),
             };
-            followed.and(crew.dismiss().await)?;
+            followed.and(workers.dismiss().await)?;
         }
         let sound =
             adds_up != Some(false) && audit.mismatches.iter().all(|mismatch| mismatch.earlier);
-        self.print(&audit, adds_up, sound)?;
+        (audit.adds_up, audit.too_old) = (adds_up, too_old);
+        self.print(&audit, sound)?;
         Ok(interrupt
             .exit()
             .unwrap_or(if sound { Exit::Done } else { Exit::No }))
     }
 
-    async fn follow(&self, site: Site, audit: &mut AuditProgress) -> Result<()> {
-        let meter = Meter::start();
-        let mut hindered = false;
+    async fn follow(&self, client: Client, audit: &mut AuditProgress) -> Result<()> {
+        let mut progress_line = ProgressLine::start();
+
         while audit.pending > 0 {
-            meter.show(&format!(
+            progress_line.show(&format!(
                 "{} slices confirmed, {} mismatches, {} to go",
                 audit.confirmed,
                 audit.mismatches.len(),
                 audit.pending
             ));
-            if let Some(bytes) = audit
-                .needs_memory
-                .filter(|_| !std::mem::replace(&mut hindered, true))
-            {
-                meter.note(&crate::search::waiting_for(bytes));
-            }
+            progress_line.note_once(audit.needs_memory.map(waiting_for));
             tokio::time::sleep(Duration::from_millis(50 + audit.pending.min(950))).await;
-            *audit = site
-                .call(SearchId { search: self.id }, async |control, search| {
-                    control.watch_audit(search).await
-                })
+            *audit = client
+                .call(SearchId { search: self.id }, Rpc::watch_audit)
                 .await?;
         }
         Ok(())
     }
 
-    fn print(&self, audit: &AuditProgress, adds_up: Option<bool>, sound: bool) -> Result<()> {
-        let id = self.id;
+    fn print(&self, audit: &AuditProgress, sound: bool) -> Result<()> {
+        let (id, adds_up, too_old) = (self.id, audit.adds_up, audit.too_old);
         if audit.pending > 0 {
             note(format!(
                 "{} replays are still queued; `knights audit {id}` goes on with them",
@@ -101,18 +93,14 @@ impl Args {
             ));
         }
         if self.json {
-            let mismatch = |Mismatch {
-                                slice,
-                                workers,
-                                voided,
-                                earlier,
-                            }: &Mismatch| json!({ "slice": slice, "workers": workers, "voided": voided, "earlier": earlier });
+            let mismatch = |it: &Mismatch| json!({ "slice": it.slice, "workers": it.workers, "voided": it.voided, "earlier": it.earlier });
             return print_json(&json!({
                 "search": id,
                 "passed": (!sound || audit.confirmed + audit.pending > 0).then_some(sound && audit.pending == 0),
                 "slices": audit.slices,
                 "confirmed": audit.confirmed,
                 "pending": audit.pending,
+                "too_old": too_old,
                 "adds_up": adds_up,
                 "mismatches": audit.mismatches.iter().map(mismatch).collect::<Vec<_>>(),
             }));
@@ -121,6 +109,11 @@ impl Args {
             "search {id}: {} of {} slices were run again and confirmed",
             audit.confirmed, audit.slices
         ))?;
+        if too_old > 0 {
+            print(format_args!(
+                "{too_old} slices are too old to run again, since an earlier kernel ran them; the sum below starts from where they left off"
+            ))?;
+        }
         print(match adds_up {
             Some(true) => {
                 "the recorded slices and the outstanding shards add up to the whole search"
@@ -132,30 +125,23 @@ impl Args {
                 "this search's heuristic slices are not recorded: its covers were verified instead"
             }
         })?;
-        for Mismatch {
-            slice,
-            workers,
-            voided,
-            earlier,
-        } in &audit.mismatches
-        {
-            let finding = match &workers[..] {
+        for mismatch in &audit.mismatches {
+            let finding = match &mismatch.workers[..] {
                 [worker] => format!("the worker {worker} was wrong"),
                 several => format!(
                     "the workers {} disagree, and no third could decide",
                     several.join(" and ")
                 ),
             };
-            print(format_args!(
-                "slice {slice}{}: {}; {}",
-                if *earlier {
-                    ", in an earlier audit"
-                } else {
-                    ""
-                },
-                plain(&finding),
-                if *voided { "it is voided" } else { "it stands" }
-            ))?;
+            let (slice, finding) = (mismatch.slice, plain(&finding));
+            let when = mismatch.earlier.then_some(", in an earlier audit");
+            let fate = if mismatch.voided {
+                "is voided"
+            } else {
+                "stands"
+            };
+            let when = when.unwrap_or_default();
+            print(format_args!("slice {slice}{when}: {finding}; it {fate}"))?;
         }
         Ok(())
     }

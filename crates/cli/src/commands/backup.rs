@@ -8,10 +8,10 @@ use bytesize::ByteSize;
 use knights_proto::Empty;
 
 use crate::{
+    client::{Client, Rpc},
     exit::Exit,
     files::{self, Content, Output},
-    output::note,
-    site::Site,
+    logs::note,
 };
 
 /// Copy the database to a new file, while searches go on
@@ -23,9 +23,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         check_new(&self.file)?;
-        write(site, &self.file).await?;
+        write(client, &self.file).await?;
         Ok(Exit::Done)
     }
 }
@@ -42,13 +42,11 @@ pub fn check_new(path: &Path) -> Result<()> {
     }
 }
 
-/// Writes a copy of the site's database.
-pub async fn write(site: &Site, path: &Path) -> Result<()> {
+/// Writes a copy of the client's database.
+pub async fn write(client: &Client, path: &Path) -> Result<()> {
     let name = path.display();
     let mut output = Output::create(path, Content::Database)?;
-    let mut chunks = site
-        .call(Empty {}, async |control, empty| control.backup(empty).await)
-        .await?;
+    let mut chunks = client.call(Empty {}, Rpc::backup).await?;
     while let Some(chunk) = chunks
         .message()
         .await

@@ -1,27 +1,16 @@
 use anyhow::Result;
-use knights_board::{Board, Cover, CoverProblem, Rule};
-use knights_catalogue::{Entry, Solved, proto_board};
-use knights_notation::{Format, cover_rows};
+use knights_board::{Board, CoverProblem, Rule};
+use knights_catalogue::BestKnown;
+use knights_notation::Format;
 
 use crate::{
+    best_cover::BestCover,
+    client::{Client, Rpc},
     exit::Exit,
-    listing::{Listing, Record, cell},
+    listing::{Listing, cell},
     output::Destination,
-    search::{Answer, Products},
-    site::Site,
+    search::{Printout, Products},
 };
-
-const COLUMNS: &[&str] = &[
-    "board",
-    "rule",
-    "torus",
-    "knights",
-    "lower_bound",
-    "claim",
-    "published",
-    "gap",
-    "density",
-];
 
 /// Print a board's best stored cover, or the table of all boards
 #[derive(clap::Args)]
@@ -58,35 +47,35 @@ impl Rules {
         }
     }
 
-    /// Where each board with a stored cover stands under these rules.
-    pub async fn standings(self, site: &Site) -> Result<Vec<knights_catalogue::Standing>> {
-        let standings = site
-            .list(async |control, empty| control.standings(empty).await)
-            .await?;
-        let mut standings = standings
-            .iter()
-            .map(knights_catalogue::Standing::decode)
-            .collect::<Result<Vec<_>>>()?;
-        standings.retain(|standing| standing.problem == self.problem(standing.problem.board));
-        Ok(standings)
+    /// What is known of each board with a stored cover under these rules.
+    pub async fn best_known(self, client: &Client) -> Result<Vec<BestKnown>> {
+        let all = client.list(Rpc::all_bounds);
+        let all = all
+            .await?
+            .into_iter()
+            .map(|bounds| BestKnown::decode(&bounds.into()));
+        let mut known = all.collect::<Result<Vec<_>>>()?;
+        known.retain(|known| known.problem == self.problem(known.problem.board));
+        known.sort_by_key(|known| known.problem);
+        Ok(known)
     }
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         let Some(board) = self.board else {
-            return self.table(site).await;
+            return self.table(client).await;
         };
         self.destination.check("a cover", Format::holds_covers)?;
         let problem = self.rules.problem(board);
-        let standing = Standing::fetch(site, problem).await?;
-        if standing.cover.is_none() {
+        let best = BestCover::fetch(client, problem).await?;
+        if best.cover.is_none() {
             return Err(Exit::No.because(format!(
                 "no cover of {problem} is stored; `knights cover` searches for one"
             )));
         }
-        let provenance = standing.provenance.clone();
-        let mut answer = standing.answer();
+        let provenance = best.provenance.clone();
+        let mut answer = Printout::cover(best);
         let facts = provenance.iter().filter(|(_, value)| !value.is_null());
         let facts: Vec<_> = facts
             .map(|(key, value)| format!("{} {}", key.replace('_', " "), cell(value)))
@@ -97,95 +86,23 @@ impl Args {
             facts.join(", ")
         ));
         answer.record.extend(provenance);
-        answer.print(
-            &Products {
-                solution: self.destination,
-                certificate: None,
-            },
-            self.listing,
-        )?;
+        let products = Products {
+            solution: self.destination,
+            certificate: None,
+        };
+        answer.print(&products, self.listing)?;
         Ok(Exit::Done)
     }
 
-    async fn table(self, site: &Site) -> Result<Exit> {
+    async fn table(self, client: &Client) -> Result<Exit> {
         if self.destination.output.is_some() || self.destination.format.is_some() {
             return Err(Exit::Usage.because("-o and --format write one cover; give its board"));
         }
-        let standings = self.rules.standings(site).await?;
+        let known = self.rules.best_known(client).await?;
         self.listing.print(
-            COLUMNS,
-            standings.iter().map(|standing| standing.record()).collect(),
+            BestCover::COLUMNS,
+            known.iter().map(BestKnown::record).collect(),
         )?;
         Ok(Exit::Done)
-    }
-}
-
-/// A problem's best stored cover and proved bound, the way round that it was asked for.
-pub struct Standing {
-    problem: CoverProblem,
-    pub cover: Option<Cover>,
-    lower_bound: u32,
-    provenance: Record,
-}
-
-impl Standing {
-    pub async fn fetch(site: &Site, problem: CoverProblem) -> Result<Self> {
-        let CoverProblem { board, rule, torus } = problem;
-        let request = knights_proto::Problem {
-            board: Some(proto_board(board)),
-            rule: rule.to_string(),
-            torus,
-        };
-        let standing = site
-            .call(request, async |control, request| {
-                control.best(request).await
-            })
-            .await?;
-        let best = standing
-            .best
-            .map(|best| Entry::decode(best, board, rule))
-            .transpose()?;
-        Ok(Self {
-            problem,
-            provenance: best.as_ref().map(Entry::provenance).unwrap_or_default(),
-            cover: match best.map(|best| best.solved) {
-                Some(Solved::Cover(_, cover)) => Some(cover),
-                _ => None,
-            },
-            lower_bound: standing.lower_bound,
-        })
-    }
-
-    pub fn knights(&self) -> Option<u32> {
-        self.cover.as_ref().map(Cover::size)
-    }
-
-    pub fn figures(&self) -> knights_catalogue::Standing {
-        knights_catalogue::Standing::new(self.problem, self.knights(), self.lower_bound)
-    }
-
-    pub fn answer(self) -> Answer {
-        let (problem, figures) = (self.problem, self.figures());
-        let mut record = figures.record();
-        record.insert("grid".into(), self.cover.as_ref().map(cover_rows).into());
-        Answer {
-            record,
-            columns: COLUMNS,
-            cover: self.cover.map(|cover| Drawn { problem, cover }),
-            notes: vec![figures.line()],
-            ..Answer::default()
-        }
-    }
-}
-
-/// A cover, ready to write.
-pub struct Drawn {
-    problem: CoverProblem,
-    cover: Cover,
-}
-
-impl Drawn {
-    pub fn write(&self, destination: &Destination) -> Result<()> {
-        destination.write_cover(self.problem, &self.cover)
     }
 }

@@ -5,14 +5,14 @@ use clap::ValueEnum;
 use knights_board::Board;
 use knights_search::{
     Submission,
-    counting::{Blocks, BlocksSpec, Sample, SampleSpec},
+    counting::{Blocks, BlocksSpec, SampleSpec, Sampling},
 };
 
 use crate::{
     boards::Boards,
+    client::Client,
     exit::Exit,
     search::{Products, SearchOptions},
-    site::Site,
 };
 
 /// Prove a lower bound on the number of closed tours
@@ -25,7 +25,7 @@ pub struct Args {
     board: Boards,
     /// How to prove it [default: blocks, or sample with --tours]
     #[arg(long, value_enum)]
-    method: Option<Method>,
+    method: Option<BoundMethod>,
     /// Stop sampling once this many tours have been generated
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 53))]
     tours: Option<u64>,
@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Method {
+enum BoundMethod {
     /// Count the tours of strips, and the ways to join them
     Blocks,
     /// Generate random tours, and store each symmetry class once
@@ -45,13 +45,13 @@ enum Method {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         let products = Products {
             certificate: self.certificate.clone(),
             ..Products::default()
         };
         self.options
-            .run(site, &self.board, &products, |board| {
+            .run(client, &self.board, &products, |board| {
                 self.submission(board.canonical())
             })
             .await
@@ -60,12 +60,12 @@ impl Args {
     fn submission(&self, board: Board) -> Result<Submission> {
         let seed = self.options.seed;
         match (self.method, self.tours) {
-            (Some(Method::Blocks) | None, None) => Ok(Submission::new::<Blocks>(&BlocksSpec { board }, &())),
-            (Some(Method::Blocks), Some(_)) => Err(Exit::Usage.because("--tours is for --method sample; leave it out")),
+            (Some(BoundMethod::Blocks) | None, None) => Ok(Submission::new::<Blocks>(&BlocksSpec { board }, &())),
+            (Some(BoundMethod::Blocks), Some(_)) => Err(Exit::Usage.because("--tours is for --method sample; leave it out")),
             _ if self.certificate.is_some() => Err(Exit::Usage.because(
                 "a sample's proof is its tours, which `knights solutions --tours` lists; --certificate is for --method blocks",
             )),
-            _ => Ok(Submission::new::<Sample>(&SampleSpec { board, seed }, &self.tours)),
+            _ => Ok(Submission::new::<Sampling>(&SampleSpec { board, seed }, &self.tours)),
         }
     }
 }

@@ -6,7 +6,8 @@ use knights_tour::analysis::{Links, Numbering};
 
 use crate::{
     exit::Exit,
-    output::{Destination, note},
+    logs::note,
+    output::Destination,
     reading::{Found, Reading},
 };
 

@@ -4,11 +4,11 @@ use anyhow::Result;
 use knights_coordinator::{Server, ServerOptions, owner_file, worker_file};
 
 use crate::{
+    client::{Client, ConnectOptions},
     exit::Exit,
     interrupt::Interrupt,
     logs::Logs,
     output::print,
-    site::{Place, Site},
 };
 
 /// Serve a database to workers and commands on other machines
@@ -53,49 +53,39 @@ fn authority(text: &str) -> Result<String, &'static str> {
 }
 
 impl Args {
-    pub async fn run(self, place: &Place) -> Result<Exit> {
-        let Self {
-            listen,
-            advertise,
-            dashboard,
-            exit_when_done,
-            new_tokens,
-            logs,
-        } = self;
-        logs.start();
+    pub async fn run(self, connect: &ConnectOptions) -> Result<Exit> {
+        self.logs.start();
         let interrupt = Interrupt::listen()?;
-        let (database, coordinator) = (place.database()?, place.coordinator()?);
-        let server = Server::bind(
-            coordinator.clone(),
-            ServerOptions {
-                listen,
-                advertise,
-                dashboard,
-                new_tokens,
-            },
-        )?;
+        let (database, coordinator) = (connect.database()?, connect.coordinator().await?);
+        let options = ServerOptions {
+            listen: self.listen,
+            advertise: self.advertise,
+            dashboard: self.dashboard,
+            new_tokens: self.new_tokens,
+        };
+        let server = Server::bind(coordinator.clone(), options)?;
         let (workers, owner) = (worker_file(&database), owner_file(&database));
         tracing::info!(address = server.address(), ?workers, ?owner, "listening");
         let mut failure = Ok(());
         let stop = async {
             tokio::select! {
                 () = interrupt.raised.cancelled() => {}
-                () = coordinator.all_done(), if exit_when_done => tracing::info!("every search has stopped"),
+                () = coordinator.all_done(), if self.exit_when_done => tracing::info!("every search has stopped"),
                 error = coordinator.broken() => failure = Err(error),
             }
         };
-        let served = server.run(stop).await;
+        let served = server.run(knights_dashboard::routes(), stop).await;
         coordinator.close().await;
         served.and(failure.map_err(Into::into))?;
         Ok(interrupt.exit().unwrap_or(Exit::Done))
     }
 }
 
-pub async fn health(site: &Site) -> Result<Exit> {
-    if !site.is_cluster {
+pub async fn health(client: &Client) -> Result<Exit> {
+    if !client.is_cluster {
         return Err(Exit::Usage.because("give the coordinator's access file with --access"));
     }
-    site.health().await?;
+    client.health().await?;
     print("serving")?;
     Ok(Exit::Done)
 }

@@ -11,10 +11,10 @@ use knights_tour::Question;
 
 use crate::{
     boards::Boards,
+    client::Client,
     exit::Exit,
     reading,
-    search::{Answer, Products, Progress, SearchOptions},
-    site::Site,
+    search::{Products, SearchOptions},
 };
 
 /// Count the tours exactly
@@ -29,7 +29,7 @@ pub struct Args {
     board: Boards,
     /// How to count [default: frontier, or enumerate with --classes or --keep]
     #[arg(long, value_enum)]
-    method: Option<Method>,
+    method: Option<CountMethod>,
     /// Count paths over every square, whether or not they could be closed
     #[arg(long)]
     open: bool,
@@ -53,7 +53,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Method {
+enum CountMethod {
     /// Sweep the board, merging partial tours that can finish in the same ways
     Frontier,
     /// Visit every tour
@@ -61,9 +61,9 @@ enum Method {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         self.options
-            .run(site, &self.board, &Products::default(), |board| {
+            .run(client, &self.board, &Products::default(), |board| {
                 self.submission(board)
             })
             .await
@@ -73,9 +73,9 @@ impl Args {
         let (question, classes, keep) =
             (self.question(board)?.canonical(), self.classes, self.keep);
         match (self.method, classes || keep) {
-            (Some(Method::Frontier), true) => Err(Exit::Usage
+            (Some(CountMethod::Frontier), true) => Err(Exit::Usage
                 .because("--classes and --keep visit every tour; use --method enumerate")),
-            (Some(Method::Frontier) | None, false) => {
+            (Some(CountMethod::Frontier) | None, false) => {
                 Ok(Submission::new::<Frontier>(&question, &()))
             }
             _ => Ok(Submission::new::<Enumerate>(
@@ -102,40 +102,4 @@ impl Args {
                 .map_err(|refusal| Exit::Usage.because(refusal.to_string())),
         }
     }
-}
-
-/// The count, with nothing on standard output until it is exact.
-pub fn answer(progress: &Progress) -> Answer {
-    let mut answer = Answer::headline(progress);
-    let field = |key: &str| progress.summary.fields.get(key);
-    let number = |key: &str| field(key)?.as_str();
-    answer.text = number("count").map(|count| {
-        let mut lines = vec![count.to_string()];
-        let directed = number("directed").filter(|&directed| directed != count);
-        let open = field("closed").is_some_and(|closed| *closed == false);
-        lines.extend(
-            directed
-                .filter(|_| open)
-                .map(|directed| format!("directed: {directed}")),
-        );
-        lines.extend(field("classes").map(|classes| format!("classes: {classes}")));
-        let types = field("symmetry_types").and_then(|types| types.as_object());
-        lines.extend(
-            types
-                .into_iter()
-                .flatten()
-                .map(|(name, classes)| format!("  {name}: {classes}")),
-        );
-        lines.join("\n")
-    });
-    answer.notes.push(if answer.text.is_some() {
-        progress.summary.headline.clone()
-    } else {
-        progress.line()
-    });
-    answer.columns = match field("classes") {
-        Some(_) => &["board", "count", "classes", "state", "search"],
-        None => &["board", "count", "state", "search"],
-    };
-    answer
 }

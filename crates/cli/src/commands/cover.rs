@@ -2,21 +2,21 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use knights_board::{Board, Cover, CoverProblem, Imposed, Symmetry};
+use knights_board::{Board, Cover, Imposed};
 use knights_notation::{Document, Format, Hints};
 use knights_search::{
     Submission,
-    cover::{Auto, Exact, ExactQuestion, Local, Question, Rubin},
+    cover::{Auto, CoverSpec, Exact, ExactSpec, Local, Rubin},
 };
 
-use super::best::{Rules, Standing};
+use super::best::Rules;
 use crate::{
     boards::Boards,
+    client::Client,
     exit::Exit,
     files,
     output::Destination,
-    search::{Answer, Products, Progress, SearchOptions},
-    site::Site,
+    search::{Products, SearchOptions},
 };
 
 /// Search for the fewest knights that cover a board
@@ -29,7 +29,7 @@ pub struct Args {
     board: Boards,
     /// How to search
     #[arg(long, value_enum, default_value = "auto")]
-    method: Method,
+    method: CoverMethod,
     #[command(flatten)]
     rules: Rules,
     /// Stop at this many knights or fewer
@@ -54,7 +54,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Method {
+enum CoverMethod {
     /// Whatever reaches good covers fastest
     Auto,
     /// Rubin's recursion, with cutoffs that tune themselves
@@ -66,9 +66,9 @@ enum Method {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         self.destination.check("a cover", Format::holds_covers)?;
-        if self.method != Method::Exact && (self.all || self.certificate.is_some()) {
+        if self.method != CoverMethod::Exact && (self.all || self.certificate.is_some()) {
             return Err(
                 Exit::Usage.because("--all and --certificate need a proof; add --method exact")
             );
@@ -78,29 +78,30 @@ impl Args {
             certificate: self.certificate.clone(),
         };
         self.options
-            .run(site, &self.board, &products, |board| self.submission(board))
+            .run(client, &self.board, &products, |board| {
+                self.submission(board)
+            })
             .await
     }
 
     fn submission(&self, board: Board) -> Result<Submission> {
         let problem = self.rules.problem(board).canonical();
-        let symmetry = self.symmetry.map(|symmetry| match symmetry.generator() {
-            Symmetry::FlipLeftRight if problem.board != board => Symmetry::FlipTopBottom,
-            generator => generator,
-        });
-        let question = Question {
+        let symmetry = self
+            .symmetry
+            .map(|symmetry| symmetry.generator().oriented(board));
+        let question = CoverSpec {
             problem,
             symmetry,
             from: self.start(board)?,
             seed: self.options.seed,
         };
         Ok(match self.method {
-            Method::Auto => Submission::new::<Auto>(&question, &self.target),
-            Method::Rubin => Submission::new::<Rubin>(&question, &self.target),
-            Method::Exact => {
-                Submission::new::<Exact>(&ExactQuestion::new(question, self.all), &self.target)
+            CoverMethod::Auto => Submission::new::<Auto>(&question, &self.target),
+            CoverMethod::Rubin => Submission::new::<Rubin>(&question, &self.target),
+            CoverMethod::Exact => {
+                Submission::new::<Exact>(&ExactSpec::new(question, self.all), &self.target)
             }
-            Method::Local => Submission::new::<Local>(&question, &self.target),
+            CoverMethod::Local => Submission::new::<Local>(&question, &self.target),
         })
     }
 
@@ -130,66 +131,4 @@ impl Args {
             ))),
         }
     }
-}
-
-/// The best stored cover, or under a symmetry the search's own.
-pub async fn answer(site: &Site, progress: &Progress, best_before: Option<u32>) -> Result<Answer> {
-    let question = progress
-        .cover_question()
-        .context("the search's question is unreadable")?;
-    let mut standing = Standing::fetch(
-        site,
-        CoverProblem {
-            board: progress.board,
-            ..question.problem
-        },
-    )
-    .await?;
-    let best = standing.knights();
-    let improved = best.is_some_and(|best| best_before.is_none_or(|before| best < before));
-    // The first note is about the board, whatever symmetry this search imposes.
-    let mut notes = vec![standing.figures().line()];
-    notes.extend(question.from.as_ref().map(|_| {
-        "--from is only a start: its knights need not be in this cover, and no claim depends on them".into()
-    }));
-    if question.symmetry.is_some() {
-        standing.cover = progress
-            .summary
-            .cover
-            .clone()
-            .map(|cover| cover.oriented(progress.board));
-    }
-    let mut answer = Answer {
-        notes,
-        ..standing.answer()
-    };
-    let mut record = progress.record();
-    record.append(&mut answer.record);
-    record.insert("improved".into(), improved.into());
-    record.insert("symmetric".into(), question.symmetry.is_some().into());
-    if question.symmetry.is_some() {
-        let headline = &progress.summary.headline;
-        answer
-            .notes
-            .push(format!("this search, under its symmetry: {headline}"));
-    } else if record.contains_key("classes")
-        || progress.summary.fraction.is_some_and(|done| done < 1.0)
-    {
-        answer
-            .notes
-            .push(format!("this search: {}", progress.summary.headline));
-    }
-    answer.notes.extend(match (improved, best_before) {
-        (true, Some(before)) => Some(format!("this run improved on the stored cover of {before}")),
-        (true, None) => Some("this run stored the board's first cover".into()),
-        (false, before) => {
-            before.map(|before| format!("this run did not improve on the stored cover of {before}"))
-        }
-    });
-    if record.contains_key("classes") {
-        answer.columns = &[
-            "board", "rule", "torus", "knights", "claim", "classes", "total",
-        ];
-    }
-    Ok(Answer { record, ..answer })
 }

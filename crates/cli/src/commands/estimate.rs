@@ -8,9 +8,9 @@ use knights_tour::Question;
 
 use crate::{
     boards::Boards,
+    client::Client,
     exit::Exit,
     search::{Products, SearchOptions},
-    site::Site,
 };
 
 /// Estimate the number of tours, with a 95% interval
@@ -42,7 +42,7 @@ fn precision(text: &str) -> Result<f64, String> {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         let tours = if self.open {
             Question::open
         } else {
@@ -56,7 +56,7 @@ impl Args {
             Ok(Submission::new::<Estimate>(&spec, &self.precision))
         };
         self.options
-            .run(site, &self.board, &Products::default(), submission)
+            .run(client, &self.board, &Products::default(), submission)
             .await
     }
 }

@@ -5,18 +5,18 @@ use std::{
 };
 
 use anyhow::Result;
-use knights_board::{Board, Rule};
-use knights_catalogue::{Entry, Solved, board, proto_board};
-use knights_proto::{Family, SolutionsRequest};
+use knights_board::{Problem, Rule};
+use knights_catalogue::{DecodedSolution, Solved};
+use knights_model::Filter;
 use serde_json::json;
 
 use super::solutions::Pages;
 use crate::{
+    client::{Client, Rpc},
     exit::{self, Exit},
     files::{self, Content, Output},
     interrupt::Interrupt,
     output::{plain, print, print_json},
-    site::Site,
 };
 
 /// Write every stored solution, with its provenance, into a folder that `import` reads back
@@ -35,11 +35,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         files::create_folder(&self.folder)?;
         let interrupt = Interrupt::listen()?;
         // Dropping the export deletes the file that it has not finished.
-        let export = interrupt.raised.run_until_cancelled(self.export(site));
+        let export = interrupt.raised.run_until_cancelled(self.export(client));
         let Some((solutions, files, exit)) = export.await.transpose()? else {
             return Ok(interrupt.exit().unwrap_or(Exit::Failed));
         };
@@ -56,23 +56,15 @@ impl Args {
     }
 
     /// Returns how many solutions and files it wrote, and whether it had to leave any out.
-    async fn export(&self, site: &Site) -> Result<(u64, usize, Exit)> {
-        let shelves = site
-            .list(async |control, empty| control.shelves(empty).await)
-            .await?;
-        let sets = shelves
-            .iter()
-            .map(|shelf| Ok((shelf.family(), board(shelf.board)?)));
-        let sets: BTreeSet<_> = sets.collect::<Result<_>>()?;
+    async fn export(&self, client: &Client) -> Result<(u64, usize, Exit)> {
+        let counts = client.list(Rpc::solution_counts);
+        let families: BTreeSet<_> = counts.await?.into_iter().map(|it| it.family).collect();
         let (mut solutions, mut files, mut exit) = (0, 0, Exit::Done);
-        for &(family, board) in &sets {
-            let name = match family {
-                Family::Cover => "covers",
-                Family::Torus => "torus-covers",
-                Family::Tour => "tours",
-            };
+        for family in families {
+            let family: Problem = family.parse()?;
+            let (name, board) = (family.solutions_name().replace(' ', "-"), family.board());
             let path = self.folder.join(format!("{name}-{board}.jsonl"));
-            match write_set(site, family, board, &path).await {
+            match write_set(client, &family, &path).await {
                 Ok(written) => (solutions, files) = (solutions + written, files + 1),
                 // One file that is refused leaves the others to be written.
                 Err(error) if exit::status(&error) == Exit::Usage => exit = exit::complain(&error),
@@ -85,17 +77,12 @@ impl Args {
     }
 }
 
-async fn write_set(site: &Site, family: Family, board: Board, path: &Path) -> Result<u64> {
-    let request = SolutionsRequest {
-        family: family.into(),
-        board: Some(proto_board(board)),
-        ..SolutionsRequest::default()
-    };
-    let (mut pages, mut written) = (Pages::new(request, None), 0);
+async fn write_set(client: &Client, family: &Problem, path: &Path) -> Result<u64> {
+    let (mut pages, mut written) = (Pages::new(Filter::family(family), None), 0);
     let mut output = Output::create(path, Content::Other)?;
-    while let Some(page) = pages.next(site).await? {
+    while let Some(page) = pages.next(client).await? {
         for solution in page {
-            let entry = Entry::decode(solution, board, Rule::Plain)?;
+            let entry = DecodedSolution::decode(solution, family.board(), Rule::Plain)?;
             let mut keys = entry.record();
             if let Solved::Tour(..) = entry.solved {
                 // The digits say the same in a third of the room.

@@ -6,10 +6,7 @@ use knights_notation::{Format, GraphFormat, Picture, write_graph};
 use knights_tour::build::{Network, Schedule};
 
 use super::best::Rules;
-use crate::{
-    exit::Exit,
-    output::{Destination, note},
-};
+use crate::{exit::Exit, logs::note, output::Destination};
 
 /// Where the network settles at all, it does so well within this many trials.
 const STABLE_TRIALS: u64 = 256;

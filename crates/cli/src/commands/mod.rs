@@ -27,15 +27,14 @@ mod workers;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+
 use knights_proto::{Empty, steer_request::Action};
 
-pub use self::best::Drawn;
 use crate::{
+    client::{Client, ConnectOptions},
     exit::Exit,
     files, logs,
     resources::MOST_THREADS,
-    search::{Answer, Progress},
-    site::{Place, Site},
 };
 
 /// Long searches on the knight's graph: smallest covers, and building, counting and bounding tours.
@@ -52,13 +51,13 @@ pub struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    place: Place,
+    connect: ConnectOptions,
 }
 
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Stored(Stored),
+    ClientCommand(ClientCommand),
     Tour(tour::Args),
     Check(check::Args),
     Convert(convert::Args),
@@ -71,7 +70,7 @@ enum Command {
 
 /// The commands that call a coordinator, through `--db` or `--access`.
 #[derive(Subcommand)]
-enum Stored {
+enum ClientCommand {
     Cover(cover::Args),
     Count(count::Args),
     Bound(bound::Args),
@@ -103,19 +102,19 @@ enum Stored {
 
 impl Cli {
     pub fn run(self) -> Result<Exit> {
-        let place = &self.place;
-        if let Ok(database) = place.database() {
+        let connect = &self.connect;
+        if let Ok(database) = connect.database() {
             files::use_database(&database);
         }
         match self.command {
-            Command::Stored(command) => block_on(async {
+            Command::ClientCommand(command) => block_on(async {
                 logs::warnings();
-                if matches!(command, Stored::Backup(_)) {
-                    place.require_existing()?;
+                if matches!(command, ClientCommand::Backup(_)) {
+                    connect.require_existing()?;
                 }
-                let site = place.open().await?;
-                let exit = command.run(&site).await;
-                site.close().await;
+                let client = connect.open().await?;
+                let exit = command.run(&client).await;
+                client.close().await;
                 exit
             }),
             Command::Tour(args) => block_on(args.run()),
@@ -123,48 +122,42 @@ impl Cli {
             Command::Convert(args) => args.run(),
             Command::Graph(args) => args.run(),
             Command::Salvage(args) => block_on(args.run()),
-            Command::Coordinator(args) => block_on(args.run(place)),
-            Command::Worker(args) => block_on(args.run(place)),
+            Command::Coordinator(args) => block_on(args.run(connect)),
+            Command::Worker(args) => block_on(args.run(connect)),
             Command::Manuals(args) => args.run(),
         }
     }
 }
 
-impl Stored {
-    async fn run(self, site: &Site) -> Result<Exit> {
+impl ClientCommand {
+    async fn run(self, client: &Client) -> Result<Exit> {
         match self {
-            Self::Cover(args) => args.run(site).await,
-            Self::Count(args) => args.run(site).await,
-            Self::Bound(args) => args.run(site).await,
-            Self::Estimate(args) => args.run(site).await,
-            Self::Trials(args) => args.run(site).await,
-            Self::Best(args) => args.run(site).await,
-            Self::Solutions(args) => args.run(site).await,
-            Self::Table(args) => args.run(site).await,
-            Self::Import(args) => args.run(site).await,
-            Self::Export(args) => args.run(site).await,
-            Self::Searches(args) => args.run(site).await,
-            Self::Pause(args) => args.run(site, Action::Pause(Empty {}), "paused").await,
-            Self::Resume(args) => args.run(site).await,
-            Self::Cancel(args) => args.run(site, Action::Cancel(Empty {}), "cancelled").await,
-            Self::Forget(args) => args.run(site, Action::Forget(Empty {}), "forgotten").await,
-            Self::Audit(args) => args.run(site).await,
-            Self::Workers(args) => args.run(site).await,
-            Self::Backup(args) => args.run(site).await,
-            Self::Health => coordinator::health(site).await,
+            Self::Cover(args) => args.run(client).await,
+            Self::Count(args) => args.run(client).await,
+            Self::Bound(args) => args.run(client).await,
+            Self::Estimate(args) => args.run(client).await,
+            Self::Trials(args) => args.run(client).await,
+            Self::Best(args) => args.run(client).await,
+            Self::Solutions(args) => args.run(client).await,
+            Self::Table(args) => args.run(client).await,
+            Self::Import(args) => args.run(client).await,
+            Self::Export(args) => args.run(client).await,
+            Self::Searches(args) => args.run(client).await,
+            Self::Pause(args) => args.run(client, Action::Pause(Empty {}), "paused").await,
+            Self::Resume(args) => args.run(client).await,
+            Self::Cancel(args) => {
+                args.run(client, Action::Cancel(Empty {}), "cancelled")
+                    .await
+            }
+            Self::Forget(args) => {
+                args.run(client, Action::Forget(Empty {}), "forgotten")
+                    .await
+            }
+            Self::Audit(args) => args.run(client).await,
+            Self::Workers(args) => args.run(client).await,
+            Self::Backup(args) => args.run(client).await,
+            Self::Health => coordinator::health(client).await,
         }
-    }
-}
-
-/// The answer of a search, in the words of its own subcommand.
-pub async fn answer(site: &Site, progress: &Progress, best_before: Option<u32>) -> Result<Answer> {
-    match progress.command().0 {
-        "cover" => cover::answer(site, progress, best_before).await,
-        "trials" => trials::answer(progress),
-        "count" => Ok(count::answer(progress)),
-        "bound" => Ok(Answer::headline_with(progress, "lower_bound")),
-        "estimate" => Ok(Answer::headline_with(progress, "estimate")),
-        _ => Ok(Answer::headline(progress)),
     }
 }
 

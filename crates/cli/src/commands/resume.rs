@@ -1,15 +1,16 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use knights_model::Stage;
 use knights_notation::Format;
 use knights_proto::{SubmitRequest, WatchRequest};
 
 use crate::{
+    client::Client,
     exit::Exit,
     listing::Listing,
     output::Destination,
     search::{Products, Running},
-    site::Site,
 };
 
 /// Continue a search as its own command would, and retry its failed shards
@@ -32,34 +33,25 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(mut self, site: &Site) -> Result<Exit> {
+    pub async fn run(mut self, client: &Client) -> Result<Exit> {
         self.destination.check("a cover", Format::holds_covers)?;
         let look = WatchRequest {
             search: self.id,
             ..WatchRequest::default()
         };
-        let search = site
-            .call(look, async |control, look| control.watch(look).await)
-            .await?;
+        let search = client.watch(look).await?;
         let wants_more = self.running.resources.threads.is_some()
             || self.destination.output.is_some()
             || self.certificate.is_some();
-        self.running.detach |=
-            search.detached && !wants_more && search.stage() != knights_proto::Stage::Done;
+        self.running.detach |= search.detached && !wants_more && search.stage != Stage::Done;
         let request = SubmitRequest {
             resume: Some(self.id),
             ..SubmitRequest::default()
         };
-        self.running
-            .one(
-                site,
-                request,
-                &Products {
-                    solution: self.destination,
-                    certificate: self.certificate,
-                },
-                self.listing,
-            )
-            .await
+        let products = Products {
+            solution: self.destination,
+            certificate: self.certificate,
+        };
+        (self.running.one(client, request, &products, self.listing)).await
     }
 }

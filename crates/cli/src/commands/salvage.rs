@@ -1,16 +1,18 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use knights_coordinator::journal::Entry;
-use knights_proto::{AuditRequest, Empty, SteerRequest, steer_request::Action};
-use knights_store::{Damage, Family, Salvaged, SearchId};
+use knights_board::Problem;
+use knights_coordinator::LogEntry;
+use knights_model::SearchId;
+use knights_proto::{AuditRequest, Empty, steer_request::Action};
+use knights_store::{Damage, Salvaged};
 
 use super::backup;
 use crate::{
+    client::{Client, Rpc},
     exit::Exit,
     files,
     output::{plain, print},
-    site::Site,
 };
 
 /// Copy what is still sound in a corrupt database to a new one, and say what was lost
@@ -32,10 +34,10 @@ impl Args {
         }
         let scratch = tempfile::tempdir_in(files::folder_of(&self.new))?;
         let draft = scratch.path().join("draft.db");
-        let mut salvaged = knights_store::salvage(&self.damaged, &draft, first_state)
+        let mut salvaged = knights_store::salvage(&self.damaged, &draft, LogEntry::first_state)
             .with_context(|| format!("cannot salvage {name}"))?;
         self.finish(&draft, &mut salvaged).await?;
-        report(&salvaged)
+        report(&salvaged)?
             .iter()
             .try_for_each(|line| print(plain(line)))?;
         Ok(Exit::Done)
@@ -43,51 +45,38 @@ impl Args {
 
     /// Repairs the searches, and only then gives the database its name.
     async fn finish(&self, draft: &Path, salvaged: &mut Salvaged) -> Result<()> {
-        let site = Site::alone(draft)?;
+        let client = Client::alone(draft)?;
         for (&search, (_, damage)) in &mut salvaged.searches {
             *damage = match *damage {
                 // An audit would withdraw the work that the log no longer shows.
                 Some(Damage::Log | Damage::Lost) => continue,
-                None if adds_up(&site, search).await != Some(false) => None,
+                None if adds_up(&client, search).await != Some(false) => None,
                 None => Some(Damage::Progress),
-                Some(Damage::Progress) if adds_up(&site, search).await.is_some() => continue,
+                Some(Damage::Progress) if adds_up(&client, search).await.is_some() => continue,
                 Some(Damage::Progress) => {
-                    let action = Some(Action::Forget(Empty {}));
-                    site.call(SteerRequest { search, action }, async |control, request| {
-                        control.steer(request).await
-                    })
-                    .await?;
+                    client.steer(search, Action::Forget(Empty {})).await?;
                     Some(Damage::Lost)
                 }
             };
         }
-        let written = backup::write(&site, &self.new).await;
-        site.close().await;
+        let written = backup::write(&client, &self.new).await;
+        client.close().await;
         written
-    }
-}
-
-fn first_state(entry: &[u8]) -> Option<Vec<u8>> {
-    match Entry::decode(entry) {
-        Ok(Entry::Begin { state }) => Some(state),
-        _ => None,
     }
 }
 
 /// Audits a search with no replays, which rebuilds it from its log if the two differ. `None` if
 /// its log cannot do that.
-async fn adds_up(site: &Site, search: SearchId) -> Option<bool> {
+async fn adds_up(client: &Client, search: SearchId) -> Option<bool> {
     let request = AuditRequest {
         search,
         fraction: 0.0,
     };
-    let audit = site.call(request, async |control, request| {
-        control.audit(request).await
-    });
+    let audit = client.call(request, Rpc::audit);
     audit.await.ok()?.adds_up
 }
 
-fn report(salvaged: &Salvaged) -> Vec<String> {
+fn report(salvaged: &Salvaged) -> Result<Vec<String>> {
     let searches = salvaged.searches.values();
     let kept = searches.filter(|(_, damage)| *damage != Some(Damage::Lost));
     let mut lines = vec![format!(
@@ -99,12 +88,9 @@ fn report(salvaged: &Salvaged) -> Vec<String> {
         Some(rows) => format!("the table {table} was damaged, and lost {rows} rows"),
         None => format!("the table {table} was damaged, and lost an unknown number of rows"),
     }));
-    for ((family, board), lost) in &salvaged.lost_solutions {
-        let what = match family {
-            Family::Cover => "covers",
-            Family::Torus => "torus covers",
-            Family::Tour => "tours",
-        };
+    for (family, lost) in &salvaged.lost_solutions {
+        let family: Problem = family.parse()?;
+        let (what, board) = (family.solutions_name(), family.board());
         lines.push(format!("lost {lost} {what} of {board}"));
     }
     for (id, (title, damage)) in &salvaged.searches {
@@ -121,5 +107,5 @@ fn report(salvaged: &Salvaged) -> Vec<String> {
     if lines.len() == 1 {
         lines.push("nothing was lost".into());
     }
-    lines
+    Ok(lines)
 }

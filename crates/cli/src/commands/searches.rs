@@ -1,15 +1,16 @@
 use std::{io::IsTerminal, time::Duration};
 
 use anyhow::Result;
-use knights_proto::{Stage, WatchRequest};
+use knights_catalogue::SearchView;
+use knights_model::Stage;
+use knights_proto::WatchRequest;
 use serde_json::{Value, json};
 
 use crate::{
+    client::Client,
     exit::Exit,
     listing::{Listing, Record, cell, record, table},
     output::{print, print_json, timestamp},
-    search::Progress,
-    site::Site,
 };
 
 const COLUMNS: &[&str] = &[
@@ -38,10 +39,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
-        let mut site = site.clone();
+    pub async fn run(self, client: &Client) -> Result<Exit> {
+        let mut client = client.clone();
         loop {
-            let searches = self.fetch(&site).await?;
+            let searches = self.fetch(&client).await?;
             if self.watch && std::io::stdout().is_terminal() {
                 print("\x1b[H\x1b[2J")?;
             }
@@ -51,47 +52,31 @@ impl Args {
                     .listing
                     .print(COLUMNS, searches.iter().map(describe).collect())?,
             }
-            if !self.watch
-                || searches
-                    .iter()
-                    .all(|progress| progress.search.stage() != Stage::Open)
-            {
+            if !self.watch || searches.iter().all(|search| search.stage != Stage::Open) {
                 return Ok(Exit::Done);
             }
-            site = site.patient();
+            client = client.retrying();
             tokio::time::sleep(Duration::from_secs(1)).await;
         }
     }
 
-    async fn fetch(&self, site: &Site) -> Result<Vec<Progress>> {
-        let searches = match self.id.map(|search| WatchRequest {
+    async fn fetch(&self, client: &Client) -> Result<Vec<SearchView>> {
+        let Some(search) = self.id else {
+            return client.searches().await;
+        };
+        let look = WatchRequest {
             search,
             detail: true,
             ..WatchRequest::default()
-        }) {
-            Some(look) => vec![
-                site.call(look, async |control, look| control.watch(look).await)
-                    .await?,
-            ],
-            None => {
-                site.list(async |control, empty| control.searches(empty).await)
-                    .await?
-            }
         };
-        searches.into_iter().map(Progress::new).collect()
+        Ok(vec![client.watch(look).await?])
     }
 
-    fn show(&self, progress: &Progress) -> Result<()> {
-        let mut keys = describe(progress);
-        let tables = progress.summary.tables.iter().map(|table| {
-            let row = |row: &Vec<Value>| {
-                table
-                    .columns
-                    .iter()
-                    .cloned()
-                    .zip(row.iter().cloned())
-                    .collect()
-            };
+    fn show(&self, search: &SearchView) -> Result<()> {
+        let mut keys = describe(search);
+        let tables = search.summary.tables.iter().map(|table| {
+            let columns = || table.columns.iter().cloned();
+            let row = |row: &Vec<Value>| columns().zip(row.iter().cloned()).collect();
             (table, table.rows.iter().map(row).collect::<Vec<Record>>())
         });
         if self.listing.json {
@@ -102,45 +87,32 @@ impl Args {
             !["result", "fraction_done"].contains(&key.as_str()) && !cell(value).is_empty()
         });
         let width = keys.keys().map(String::len).max().unwrap_or_default();
-        keys.iter().try_for_each(|(key, value)| {
-            print(format_args!(
-                "{:width$}  {}",
-                key.replace('_', " "),
-                cell(value)
-            ))
-        })?;
+        for (key, value) in &keys {
+            let key = key.replace('_', " ");
+            print(format_args!("{key:width$}  {}", cell(value)))?;
+        }
         for (detail, rows) in tables {
-            print(format_args!(
-                "\n{}",
-                table(
-                    &detail
-                        .columns
-                        .iter()
-                        .map(String::as_str)
-                        .collect::<Vec<_>>(),
-                    &rows
-                )
-            ))?;
+            let columns = Vec::from_iter(detail.columns.iter().map(String::as_str));
+            print(format_args!("\n{}", table(&columns, &rows)))?;
         }
         Ok(())
     }
 }
 
-fn describe(progress: &Progress) -> Record {
-    let search = &progress.search;
-    let mut keys = progress.record();
+fn describe(search: &SearchView) -> Record {
+    let mut keys = search.record();
     keys.extend(record(json!({
-        "options": progress.options(),
+        "options": search.description.options,
         "goal": serde_json::from_str::<Value>(&search.goal).ok(),
-        "progress": progress.line(),
-        "seconds_left": progress.time_left().map(|left| left.as_secs()),
+        "progress": search.line(),
+        "seconds_left": search.time_left().map(|left| left.as_secs()),
         "running": search.running,
         "outstanding": search.outstanding,
         "suspect": search.suspect,
         "needs_memory": search.needs_memory,
         "priority": search.priority,
         "detached": search.detached,
-        "kernel_version": search.version,
+        "kernel_version": search.kernel,
         "created_at": timestamp(search.created_at),
         "error": search.failure,
     })));

@@ -4,19 +4,21 @@ use std::{
 };
 
 use anyhow::Result;
-use knights_board::{Board, Imposed, Symmetries};
-use knights_catalogue::{Entry, cover_family, proto_board, rule_trait};
+use knights_board::{Board, Imposed, Problem, Symmetries, traits};
+use knights_catalogue::DecodedSolution;
+use knights_model::{Filter, Solution};
 use knights_notation::Format;
-use knights_proto::{Family, Solution, SolutionsRequest, Trait};
+use knights_proto::SolutionsRequest;
 use serde_json::json;
 
 use super::best::Rules;
 use crate::{
+    client::{Client, Rpc},
     exit::Exit,
     files::{self, Content},
     listing::{Listing, Record, cells, record, write_csv},
-    output::{Destination, note},
-    site::Site,
+    logs::note,
+    output::Destination,
 };
 
 const PAGE: u64 = 2000;
@@ -117,31 +119,31 @@ pub struct Pages {
 }
 
 impl Pages {
-    pub fn new(request: SolutionsRequest, limit: Option<u64>) -> Self {
+    pub fn new(filter: Filter, limit: Option<u64>) -> Self {
+        let request = SolutionsRequest {
+            filter: Some(filter.into()),
+            ..SolutionsRequest::default()
+        };
         let left = limit.unwrap_or(u64::MAX);
         Self { request, left }
     }
 
-    pub async fn next(&mut self, site: &Site) -> Result<Option<Vec<Solution>>> {
+    pub async fn next(&mut self, client: &Client) -> Result<Option<Vec<Solution>>> {
         if self.left == 0 {
             return Ok(None);
         }
         self.request.limit = self.left.min(PAGE) as u32;
-        let page = site
-            .call(self.request, async |control, request| {
-                control.solutions(request).await
-            })
-            .await?;
+        let page = client.call(self.request.clone(), Rpc::solutions).await?;
         self.request.after = page.next;
         self.left = page
             .next
             .map_or(0, |_| self.left.saturating_sub(page.solutions.len() as u64));
-        Ok(Some(page.solutions))
+        Ok(Some(page.solutions.into_iter().map(Into::into).collect()))
     }
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         self.check_destination()?;
         let own_columns = if self.tours {
             TOUR_COLUMNS
@@ -153,10 +155,10 @@ impl Args {
         if self.listing.csv {
             writeln!(out, "{}", columns.join(","))?;
         }
-        let (mut pages, mut listed) = (Pages::new(self.request(), self.limit), 0u64);
-        while let Some(page) = pages.next(site).await? {
+        let (mut pages, mut listed) = (Pages::new(self.filter(), self.limit), 0u64);
+        while let Some(page) = pages.next(client).await? {
             for solution in page {
-                let entry = Entry::decode(solution, self.board, self.rules.rule)?;
+                let entry = DecodedSolution::decode(solution, self.board, self.rules.rule)?;
                 self.print(&mut out, &entry, &columns, listed == 0)?;
                 listed += 1;
             }
@@ -189,39 +191,36 @@ impl Args {
         }
     }
 
-    fn request(&self) -> SolutionsRequest {
-        let when = |asked, wanted: Trait| if asked { wanted as u32 } else { 0 };
-        let mut with_traits = rule_trait(self.rules.rule) as u32
-            | when(self.non_attacking, Trait::Independent)
-            | when(self.closed, Trait::Closed);
+    fn filter(&self) -> Filter {
+        let when = |asked, wanted| if asked { wanted } else { 0 };
+        let mut with_traits = self.rules.rule.traits()
+            | when(self.non_attacking, traits::INDEPENDENT)
+            | when(self.closed, traits::CLOSED);
         let mut without_traits =
-            when(self.attacking, Trait::Independent) | when(self.open, Trait::Closed);
+            when(self.attacking, traits::INDEPENDENT) | when(self.open, traits::CLOSED);
         for symmetry in &self.symmetry {
             match symmetry.bits() {
                 0 => without_traits |= Symmetries::from_bits(u32::MAX).bits(),
                 bit => with_traits |= bit,
             }
         }
-        let family = if self.tours {
-            Family::Tour
-        } else {
-            cover_family(self.rules.torus)
+        let problem = match self.tours {
+            true => Problem::tours(self.board),
+            false => Problem::Covers(self.rules.problem(self.board)),
         };
-        SolutionsRequest {
-            family: family.into(),
-            board: Some(proto_board(self.board)),
+        Filter {
             with_traits,
             without_traits,
             size: self.knights,
             by_clusters: self.sort == Order::Elegance,
-            ..SolutionsRequest::default()
+            ..Filter::family(&problem)
         }
     }
 
     fn print(
         &self,
         out: &mut dyn Write,
-        entry: &Entry,
+        entry: &DecodedSolution,
         columns: &[&str],
         first: bool,
     ) -> Result<()> {
@@ -246,7 +245,7 @@ impl Args {
     }
 }
 
-fn numbered(entry: &Entry) -> Record {
+fn numbered(entry: &DecodedSolution) -> Record {
     let mut keys = record(json!({ "id": entry.id }));
     keys.extend(entry.record());
     keys

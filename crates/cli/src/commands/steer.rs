@@ -1,7 +1,7 @@
 use anyhow::Result;
-use knights_proto::{SteerRequest, steer_request::Action};
+use knights_proto::steer_request::Action;
 
-use crate::{exit::Exit, output::note, site::Site};
+use crate::{client::Client, exit::Exit, logs::note};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -10,15 +10,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site, action: Action, outcome: &str) -> Result<Exit> {
-        site.call(
-            SteerRequest {
-                search: self.id,
-                action: Some(action),
-            },
-            async |control, request| control.steer(request).await,
-        )
-        .await?;
+    pub async fn run(self, client: &Client, action: Action, outcome: &str) -> Result<Exit> {
+        client.steer(self.id, action).await?;
         note(format!("search {} is {outcome}", self.id));
         Ok(Exit::Done)
     }

@@ -2,17 +2,19 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use knights_board::{Board, Rule, Shape};
-use knights_proto::Stage;
+use knights_catalogue::{BestKnown, SearchView};
+use knights_model::Stage;
+use knights_search::Answer;
 use knights_tour::Question;
 use serde_json::{Value, json};
 
 use super::best::Rules;
 use crate::{
+    client::Client,
     exit::Exit,
     listing::{Listing, Record, cell, record},
-    output::{note, to_stdout},
-    search::Progress,
-    site::Site,
+    logs::note,
+    output::to_stdout,
 };
 
 /// Print a sequence over the square boards, for a paper or the OEIS
@@ -87,10 +89,10 @@ struct Term {
 }
 
 /// By `n`.
-type Terms = BTreeMap<u32, Term>;
+type TermsByN = BTreeMap<u32, Term>;
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         let of_tours = self.sequence == Sequence::Tours;
         if of_tours && (self.rules.torus || self.rules.rule != Rule::Plain) {
             return Err(Exit::Usage.because("--rule and --torus are for covers; leave them out"));
@@ -98,8 +100,8 @@ impl Args {
             return Err(Exit::Usage.because("--open is for `table tours`; leave it out"));
         }
         let terms = match self.sequence {
-            Sequence::Covers => self.covers(site).await?,
-            _ => self.counts(site).await?,
+            Sequence::Covers => self.covers(client).await?,
+            _ => self.counts(client).await?,
         };
         if self.bfile {
             return self.print_bfile(&terms);
@@ -127,13 +129,13 @@ impl Args {
         fitting.next().map(Board::cols)
     }
 
-    async fn covers(&self, site: &Site) -> Result<Terms> {
-        let term = |standing: knights_catalogue::Standing| {
-            let proved = standing.is_optimal();
-            let claim = standing.claim()?;
-            let keys = standing.record();
+    async fn covers(&self, client: &Client) -> Result<TermsByN> {
+        let term = |known: BestKnown| {
+            let proved = known.is_optimal();
+            let claim = known.claim()?;
+            let keys = known.record();
             Some((
-                self.n(standing.problem.board)?,
+                self.n(known.problem.board)?,
                 Term {
                     keys,
                     claim,
@@ -141,24 +143,17 @@ impl Args {
                 },
             ))
         };
-        let standings = self.rules.standings(site).await?;
-        Ok(standings.into_iter().filter_map(term).collect())
+        let all_known = self.rules.best_known(client).await?;
+        Ok(all_known.into_iter().filter_map(term).collect())
     }
 
-    async fn counts(&self, site: &Site) -> Result<Terms> {
-        let (mut terms, key) = (Terms::new(), self.sequence.key());
-        for search in site
-            .list(async |control, empty| control.searches(empty).await)
-            .await?
-        {
-            let progress = Progress::new(search)?;
-            let (search, figure) = (&progress.search, progress.summary.fields.get(key));
-            let (Some(n), Some(figure)) = (self.n(progress.board), figure) else {
+    async fn counts(&self, client: &Client) -> Result<TermsByN> {
+        let (mut terms, key) = (TermsByN::new(), self.sequence.key());
+        for search in client.searches().await? {
+            let term = self.n(search.board).zip(self.count_in(&search));
+            let Some((n, figure)) = term.filter(|_| search.stage == Stage::Done) else {
                 continue;
             };
-            if search.stage() != Stage::Done || figure.is_null() || !self.is_asked_by(&progress) {
-                continue;
-            }
             let mut keys = record(json!({ key: figure, "search": search.id }));
             keys.extend(
                 search
@@ -170,10 +165,10 @@ impl Args {
                 claim: "exact count",
                 proved: true,
             });
-            if term.keys[key] != *figure && term.proved {
+            if term.keys[key] != figure && term.proved {
                 note(format!(
                     "warning: searches {} and {} disagree about {}; run `knights audit` on both",
-                    term.keys["search"], search.id, progress.board
+                    term.keys["search"], search.id, search.board
                 ));
                 (term.keys[key], term.claim, term.proved) = (Value::Null, "disputed", false);
             }
@@ -181,27 +176,30 @@ impl Args {
         Ok(terms)
     }
 
-    /// Whether a search asks this sequence's question of its whole board, and no narrower one.
-    fn is_asked_by(&self, progress: &Progress) -> bool {
-        let board = progress.board.canonical();
-        if self.sequence != Sequence::Tours {
-            return progress.cover_question().is_some_and(|question| {
-                question.problem == self.rules.problem(board) && question.symmetry.is_none()
-            });
-        }
-        let whole = if self.open {
+    /// A search's term, if it asks this sequence's question of its whole board and no narrower one.
+    fn count_in(&self, search: &SearchView) -> Option<Value> {
+        let board = search.board.canonical();
+        let tours = if self.open {
             Question::open
         } else {
             Question::closed
         };
-        let spec: Value = serde_json::from_str(&progress.search.spec).unwrap_or_default();
-        let question = serde_json::from_value(spec.get("question").unwrap_or(&spec).clone());
-        progress.command().0 == "count"
-            && question
-                .is_ok_and(|question: Question| question.canonical() == whole(Shape::full(board)))
+        match (&search.summary.answer, self.sequence) {
+            (Answer::Count(it), Sequence::Tours) if it.question == tours(Shape::full(board)) => {
+                Some(it.count.as_ref()?.to_string().into())
+            }
+            (Answer::Cover(it), _)
+                if it.problem != self.rules.problem(board) || it.symmetry.is_some() =>
+            {
+                None
+            }
+            (Answer::Cover(it), Sequence::Classes) => Some(it.census?.classes.into()),
+            (Answer::Cover(it), Sequence::Total) => Some(it.census?.total.into()),
+            _ => None,
+        }
     }
 
-    fn print_bfile(&self, terms: &Terms) -> Result<Exit> {
+    fn print_bfile(&self, terms: &TermsByN) -> Result<Exit> {
         // A board with an odd number of squares has no closed tour, so the OEIS leaves those out.
         let even_only = self.sequence == Sequence::Tours
             && !self.open

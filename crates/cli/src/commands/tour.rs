@@ -11,7 +11,8 @@ use super::convert::Music;
 use crate::{
     exit::Exit,
     interrupt::Interrupt,
-    output::{Destination, note, print, print_json},
+    logs::note,
+    output::{Destination, print, print_json},
     reading,
     resources::{MOST_THREADS, cpus_granted},
     search::duration,

@@ -2,17 +2,15 @@ use anyhow::Result;
 use clap::ValueEnum;
 use knights_search::{
     Submission,
-    trials::{self, Experiment, Trials},
+    trials::{Experiment, TrialMethod, Trials},
 };
 use knights_tour::build::Schedule;
-use serde_json::json;
 
 use crate::{
     boards::Boards,
+    client::Client,
     exit::Exit,
-    listing::record,
-    search::{Answer, Products, Progress, SearchOptions},
-    site::Site,
+    search::{Products, SearchOptions},
 };
 
 /// Measure how often one run of a random method ends in a closed tour
@@ -25,7 +23,7 @@ pub struct Args {
     board: Boards,
     /// What one trial is
     #[arg(long, value_enum)]
-    method: Method,
+    method: TrialsChoice,
     /// Stop after this many trials
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(1..=1 << 53))]
     trials: u64,
@@ -37,7 +35,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Method {
+enum TrialsChoice {
     /// One run of Takefuji and Lee's network
     Neural,
     /// One walk by Warnsdorff's rule, with Euler's patching and closing
@@ -45,11 +43,11 @@ enum Method {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         let method = match (self.method, self.schedule) {
-            (Method::Neural, schedule) => trials::Method::Neural(schedule.unwrap_or_default()),
-            (Method::Walk, None) => trials::Method::Walk,
-            (Method::Walk, Some(_)) => {
+            (TrialsChoice::Neural, schedule) => TrialMethod::Neural(schedule.unwrap_or_default()),
+            (TrialsChoice::Walk, None) => TrialMethod::Walk,
+            (TrialsChoice::Walk, Some(_)) => {
                 return Err(Exit::Usage.because("--schedule is for --method neural; leave it out"));
             }
         };
@@ -60,41 +58,7 @@ impl Args {
         };
         let question = |board| Ok(Submission::new::<Trials>(&experiment(board), &self.trials));
         self.options
-            .run(site, &self.board, &Products::default(), question)
+            .run(client, &self.board, &Products::default(), question)
             .await
     }
-}
-
-/// The counts, with the CPU time for each tour.
-pub fn answer(progress: &Progress) -> Result<Answer> {
-    let mut answer = Answer::headline(progress);
-    let schedule = match serde_json::from_str::<Experiment>(&progress.search.spec)?.method {
-        trials::Method::Neural(schedule) => Some(schedule),
-        trials::Method::Walk => None,
-    };
-    let tours = answer.record["success"]
-        .as_f64()
-        .filter(|&tours| tours > 0.0);
-    let per_tour = tours.map(|tours| (progress.search.cpu_seconds / tours * 1e7).round() / 1e7);
-    answer.record.extend(record(
-        json!({ "schedule": schedule, "cpu_seconds_per_tour": per_tour }),
-    ));
-    if let Some((text, seconds)) = answer.text.as_mut().zip(per_tour) {
-        *text += &format!(
-            "; {:.1?} of CPU for each tour",
-            std::time::Duration::from_secs_f64(seconds)
-        );
-    }
-    answer.columns = &[
-        "board",
-        "trials",
-        "success",
-        "failure",
-        "diverged",
-        "success_rate",
-        "failure_rate",
-        "diverged_rate",
-        "cpu_seconds_per_tour",
-    ];
-    Ok(answer)
 }

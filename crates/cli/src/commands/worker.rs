@@ -2,12 +2,12 @@ use std::{path::Path, time::Duration};
 
 use anyhow::Result;
 use knights_proto::{AccessError, Link};
-use knights_worker::{Options, Patience};
+use knights_worker::{RetryingLink, WorkerOptions};
 use tokio::time::Instant;
 
 use crate::{
-    exit::Exit, interrupt::Interrupt, logs::Logs, resources::Resources, search::duration,
-    site::Place,
+    client::ConnectOptions, exit::Exit, interrupt::Interrupt, logs::Logs, resources::Resources,
+    search::duration,
 };
 
 /// Run shards for a coordinator
@@ -32,15 +32,15 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self, place: &Place) -> Result<Exit> {
-        let file = place.access().ok_or_else(|| {
+    pub async fn run(self, connect: &ConnectOptions) -> Result<Exit> {
+        let file = connect.access().ok_or_else(|| {
             Exit::Usage.because("give the coordinator's .worker.json with --access")
         })?;
         let defaults = self.resources.worker();
         if defaults.threads == 0 {
             return Err(Exit::Usage.because("a worker needs --threads of at least 1"));
         }
-        let options = Options {
+        let options = WorkerOptions {
             name: self.name.clone().unwrap_or(defaults.name),
             exit_when_idle: self.exit_when_idle,
             ..defaults
@@ -60,15 +60,12 @@ impl Args {
                 coordinator = link.address(),
                 "working"
             );
-            knights_worker::work(
-                Patience {
-                    link,
-                    give_up_after: self.give_up_after,
-                },
-                options,
-                interrupt.raised.clone(),
-            )
-            .await?;
+            let (give_up_after, stop) = (self.give_up_after, interrupt.raised.clone());
+            let link = RetryingLink {
+                link,
+                give_up_after,
+            };
+            knights_worker::work(link, options, stop).await?;
         }
         Ok(interrupt.exit().unwrap_or(Exit::Done))
     }

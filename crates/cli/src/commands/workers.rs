@@ -1,12 +1,13 @@
 use anyhow::Result;
 use bytesize::ByteSize;
-use knights_proto::{BarRequest, WorkerStatus};
+use knights_model::WorkerStatus;
+use knights_proto::BarRequest;
 use serde_json::json;
 
 use crate::{
+    client::{Client, Rpc},
     exit::Exit,
     listing::{Listing, record},
-    site::Site,
 };
 
 const COLUMNS: &[&str] = &[
@@ -35,18 +36,15 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         let barred = self.bar.is_some();
         if let Some(name) = self.bar.or(self.unbar) {
-            site.call(BarRequest { name, barred }, async |control, request| {
-                control.bar(request).await
-            })
-            .await?;
+            client.call(BarRequest { name, barred }, Rpc::bar).await?;
         }
         let describe = |worker: WorkerStatus| {
             record(json!({
                 "name": worker.name,
-                "state": knights_catalogue::worker_state(&worker),
+                "state": worker.state(),
                 "threads": worker.threads,
                 "memory": ByteSize(worker.memory).display().si().to_string(),
                 "memory_bytes": worker.memory,
@@ -56,11 +54,11 @@ impl Args {
                 "version": worker.version,
             }))
         };
-        let workers = site
-            .list(async |control, empty| control.workers(empty).await)
-            .await?;
-        self.listing
-            .print(COLUMNS, workers.into_iter().map(describe).collect())?;
+        let workers = client.list(Rpc::workers).await?;
+        self.listing.print(
+            COLUMNS,
+            workers.into_iter().map(Into::into).map(describe).collect(),
+        )?;
         Ok(Exit::Done)
     }
 }

@@ -14,7 +14,7 @@ use anyhow::Result;
 use knights_notation::FILE_LIMIT;
 
 pub use self::{
-    output::{Output, check_apart, check_writable, folder_of, write},
+    output::{Output, check_apart, check_writable, write},
     protected::{is_in_use, protection, use_database},
     stronger::Content,
 };
@@ -62,4 +62,9 @@ pub fn create_folder(path: &Path) -> Result<()> {
         "cannot create the folder {}: {failure}",
         path.display()
     )))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    let folder = path.parent().filter(|folder| *folder != "");
+    folder.unwrap_or(Path::new("."))
 }

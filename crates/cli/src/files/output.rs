@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use tempfile::TempPath;
 
 use super::{
-    Content,
+    Content, folder_of,
     protected::{is_descriptor, is_same, protection, resolve},
 };
 use crate::exit::Exit;
@@ -144,12 +144,6 @@ fn draft(target: &Path) -> io::Result<(File, TempPath)> {
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder_of(target))?;
     Ok(file.into_parts())
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| *folder != "")
-        .unwrap_or(Path::new("."))
 }
 
 fn cannot_write(path: &Path) -> String {

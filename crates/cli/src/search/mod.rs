@@ -1,8 +1,10 @@
 //! What every search command does: submit, follow, stop and answer.
 
-mod answer;
-mod attend;
-mod meter;
+mod answers;
+mod local_workers;
+mod printout;
+mod progress_line;
+mod watch;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -12,18 +14,19 @@ use knights_board::Board;
 use knights_proto::SubmitRequest;
 use knights_search::Submission;
 
-pub use self::{answer::Answer, attend::Crew, meter::Meter};
 use crate::{
     boards::Boards,
+    client::Client,
     exit::{self, Exit},
     files,
     interrupt::Interrupt,
     listing::Listing,
-    output::{Destination, note},
+    logs::note,
+    output::Destination,
     resources::Resources,
-    site::Site,
 };
-pub use knights_catalogue::{Progress, waiting_for};
+
+pub use self::{local_workers::LocalWorkers, printout::Printout, progress_line::ProgressLine};
 
 /// How to run a search. None of it is part of the question.
 #[derive(Args, Clone, Debug)]
@@ -81,28 +84,19 @@ impl SearchOptions {
     /// Runs the search that `question` asks of each board, and prints the answer or their table.
     pub async fn run(
         &self,
-        site: &Site,
+        client: &Client,
         boards: &Boards,
         products: &Products,
         question: impl Fn(Board) -> Result<Submission>,
     ) -> Result<Exit> {
         let request = |board: Board| {
-            let Submission {
-                kind,
-                version,
-                spec,
-                goal,
-            } = question(board)?;
-            let asked = Some(knights_proto::Board {
-                rows: board.rows(),
-                cols: board.cols(),
-            });
+            let submission = question(board)?;
             anyhow::Ok(SubmitRequest {
-                kind: kind.into(),
-                version,
-                spec,
-                goal,
-                asked,
+                kind: submission.kind.into(),
+                versions: submission.versions.packed(),
+                spec: submission.spec,
+                goal: submission.goal,
+                asked: board.to_string(),
                 fresh: self.fresh,
                 ..SubmitRequest::default()
             })
@@ -110,7 +104,7 @@ impl SearchOptions {
         match boards {
             Boards::One(board) => {
                 self.running
-                    .one(site, request(*board)?, products, self.listing)
+                    .one(client, request(*board)?, products, self.listing)
                     .await
             }
             Boards::Range(_)
@@ -127,7 +121,7 @@ impl SearchOptions {
                     .iter()
                     .map(|&board| request(board))
                     .collect::<Result<_>>()?;
-                self.running.several(site, requests, self.listing).await
+                self.running.several(client, requests, self.listing).await
             }
         }
     }
@@ -137,7 +131,7 @@ impl Running {
     /// Runs one search, and prints its answer.
     pub async fn one(
         &self,
-        site: &Site,
+        client: &Client,
         request: SubmitRequest,
         products: &Products,
         listing: Listing,
@@ -154,7 +148,7 @@ impl Running {
             ));
         }
         let interrupt = Interrupt::listen()?;
-        let (answer, exit) = attend::attend(site, request, self, products, &interrupt).await?;
+        let (answer, exit) = watch::run(client, request, self, products, &interrupt).await?;
         interrupt.handed_in();
         answer.print(products, listing).or_else(|error| {
             if exit::is_closed_pipe(&error) {
@@ -168,14 +162,14 @@ impl Running {
 
     async fn several(
         &self,
-        site: &Site,
+        client: &Client,
         requests: Vec<SubmitRequest>,
         listing: Listing,
     ) -> Result<Exit> {
         let interrupt = Interrupt::listen()?;
         let (mut answers, mut worst) = (Vec::new(), Exit::Done);
         for request in requests {
-            match attend::attend(site, request, self, &Products::default(), &interrupt).await {
+            match watch::run(client, request, self, &Products::default(), &interrupt).await {
                 Ok((answer, exit)) => {
                     answer.notes.iter().for_each(note);
                     answers.push(answer);
@@ -188,7 +182,7 @@ impl Running {
                 break;
             }
         }
-        Answer::print_table(answers, listing)?;
+        Printout::print_table(answers, listing)?;
         Ok(worst)
     }
 }

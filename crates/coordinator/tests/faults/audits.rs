@@ -1,11 +1,12 @@
 //! Workers that report what is not so.
 
 use knights_board::{Board, Cover, CoverProblem, Shape};
-use knights_proto::{AuditProgress, AuditRequest, Problem, SearchId, Stage, Worker};
+use knights_model::Stage;
+use knights_proto::{AuditProgress, AuditRequest, BestRequest, SearchId, Worker};
 use knights_search::{
     Submission,
     counting::Frontier,
-    cover::{Exact, ExactQuestion, Local, Question},
+    cover::{CoverSpec, Exact, ExactSpec, Local},
 };
 use tonic::Code;
 
@@ -65,13 +66,8 @@ impl Bench {
     }
 
     async fn lower_bound(&self, side: u32) -> u32 {
-        let problem = Problem {
-            board: Some(knights_proto::Board {
-                rows: side,
-                cols: side,
-            }),
-            rule: "plain".into(),
-            torus: false,
+        let problem = BestRequest {
+            problem: format!("cover {side}"),
         };
         self.link
             .control()
@@ -123,7 +119,7 @@ async fn a_count_is_withdrawn_until_it_is_redone_without_the_liar() {
 
     bench.pass(60_000);
     bench.audit(search).await;
-    while bench.look(search).await.stage() == Stage::Done {
+    while bench.look(search).await.stage == Stage::Done {
         assert!(bench.step(&honest, u64::MAX).await);
     }
     assert!(bench.count(search).await.is_null());
@@ -139,10 +135,10 @@ async fn a_count_is_withdrawn_until_it_is_redone_without_the_liar() {
 #[tokio::test]
 async fn a_voided_proof_withdraws_its_bound() {
     let (bench, [liar, honest]) = (Bench::new(), ["liar", "honest"].map(worker));
-    let question = Question::new(CoverProblem::plain(Board::new(11, 11)));
+    let question = CoverSpec::new(CoverProblem::plain(Board::new(11, 11)));
     let search = bench
         .submit(Submission::new::<Exact>(
-            &ExactQuestion::new(question.clone(), false),
+            &ExactSpec::new(question.clone(), false),
             &None,
         ))
         .await;
@@ -156,18 +152,18 @@ async fn a_voided_proof_withdraws_its_bound() {
     assert_eq!(
         (
             bench.lower_bound(11).await,
-            bench.look(dependant).await.stage()
+            bench.look(dependant).await.stage
         ),
         (21, Stage::Done)
     );
 
     bench.pass(60_000);
     bench.audit(search).await;
-    while bench.look(search).await.stage() == Stage::Done {
+    while bench.look(search).await.stage == Stage::Done {
         assert!(bench.step(&honest, u64::MAX).await);
     }
     assert!(bench.lower_bound(11).await < 21);
-    assert_eq!(bench.look(dependant).await.stage(), Stage::Paused);
+    assert_eq!(bench.look(dependant).await.stage, Stage::Paused);
     bench.drain(&honest, u64::MAX).await;
     assert_eq!(bench.lower_bound(11).await, 21);
 }

@@ -6,13 +6,15 @@ use std::sync::{
 };
 
 use knights_board::Budget;
+use knights_catalogue::SearchView;
 use knights_coordinator::Coordinator;
+use knights_model::Stage;
 use knights_proto::{
     Assignment, ClaimRequest, HeartbeatReply, HeartbeatRequest, Held, Link, Outcome, ReportRequest,
-    Search, Stage, SteerRequest, SubmitReply, SubmitRequest, Terms, WatchRequest, Worker,
-    report_request, steer_request::Action,
+    Search, SteerRequest, SubmitRequest, Terms, WatchRequest, Worker, report_request,
+    steer_request::Action,
 };
-use knights_search::{AnyKind, Memos, Slice, Submission, Summary, Warm, counting, cover};
+use knights_search::{AnyKind, Memos, Slice, Submission, Warm, counting, cover};
 use knights_store::{Sharing, Store};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -36,14 +38,18 @@ pub struct Bench {
 }
 
 pub fn worker(name: &str) -> Worker {
+    worker_with(KINDS, name)
+}
+
+pub fn worker_with(kinds: &[&dyn AnyKind], name: &str) -> Worker {
     Worker {
         id: name.bytes().fold(0, |id, byte| id << 8 | i64::from(byte)),
         name: name.into(),
         threads: 1,
         memory: 1 << 30,
-        kernels: KINDS
+        kernels: kinds
             .iter()
-            .map(|kind| (kind.name().into(), kind.version()))
+            .map(|kind| (kind.name().into(), kind.versions().packed()))
             .collect(),
         ..Worker::default()
     }
@@ -55,7 +61,16 @@ pub fn sums(spec: &Spec) -> Submission {
 
 /// Runs a slice for `units`, or a replay for its own.
 pub fn run(worker: &Worker, assignment: Assignment, units: u64) -> ReportRequest {
-    let kind = KINDS
+    run_with(KINDS, worker, assignment, units)
+}
+
+pub fn run_with(
+    kinds: &[&dyn AnyKind],
+    worker: &Worker,
+    assignment: Assignment,
+    units: u64,
+) -> ReportRequest {
+    let kind = kinds
         .iter()
         .find(|kind| kind.name() == assignment.kind)
         .unwrap();
@@ -108,6 +123,10 @@ pub fn outcome(report: &mut ReportRequest) -> &mut Outcome {
     }
 }
 
+fn view(search: Search) -> SearchView {
+    serde_json::from_str(&search.view).unwrap()
+}
+
 impl Bench {
     pub fn new() -> Self {
         // In memory where there is such a folder, since no test here cuts the power.
@@ -145,7 +164,9 @@ impl Bench {
         if let Some(backup) = backup {
             std::fs::write(self.store.path(), backup).unwrap();
         }
-        Self::open(self.folder, self.clock, kinds)
+        let bench = Self::open(self.folder, self.clock, kinds);
+        bench.coordinator.upgrade().await.unwrap();
+        bench
     }
 
     pub async fn backup(&self) -> Vec<u8> {
@@ -167,33 +188,35 @@ impl Bench {
         self.clock.fetch_add(millis, Relaxed);
     }
 
-    pub async fn submit_with(&self, submission: Submission, options: SubmitRequest) -> SubmitReply {
+    pub async fn submit_with(&self, submission: Submission, options: SubmitRequest) -> SearchView {
         let Submission {
             kind,
-            version,
+            versions,
             spec,
             goal,
         } = submission;
         let request = SubmitRequest {
             kind: kind.into(),
-            version,
+            versions: versions.packed(),
             spec,
             goal,
             ..options
         };
-        self.link
-            .control()
-            .submit(request)
-            .await
-            .unwrap()
-            .into_inner()
+        view(
+            self.link
+                .control()
+                .submit(request)
+                .await
+                .unwrap()
+                .into_inner()
+                .search
+                .unwrap(),
+        )
     }
 
     pub async fn submit(&self, submission: Submission) -> i64 {
         self.submit_with(submission, SubmitRequest::default())
             .await
-            .search
-            .unwrap()
             .id
     }
 
@@ -261,28 +284,20 @@ impl Bench {
         while self.step(worker, units).await {}
     }
 
-    pub async fn look(&self, search: i64) -> Search {
-        self.link
-            .control()
-            .watch(WatchRequest {
-                search,
-                ..WatchRequest::default()
-            })
-            .await
-            .unwrap()
-            .into_inner()
-    }
-
-    pub async fn summary(&self, search: i64) -> Summary {
-        serde_json::from_str(&self.look(search).await.summary).unwrap()
+    pub async fn look(&self, search: i64) -> SearchView {
+        let look = WatchRequest {
+            search,
+            ..WatchRequest::default()
+        };
+        view(self.link.control().watch(look).await.unwrap().into_inner())
     }
 
     /// A search's count, which it must have exactly if it is done.
     pub async fn count(&self, search: i64) -> Value {
-        let count = self.summary(search).await.fields["count"].clone();
+        let count = self.look(search).await.summary.figures()["count"].clone();
         assert_eq!(
             count.is_null(),
-            self.look(search).await.stage() != Stage::Done
+            self.look(search).await.stage != Stage::Done
         );
         count
     }

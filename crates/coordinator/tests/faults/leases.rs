@@ -3,17 +3,16 @@
 use std::time::Duration;
 
 use knights_board::{Board, CoverProblem};
-use knights_proto::{
-    Empty, Held, Stage, SubmitRequest, WatchRequest, Worker, steer_request::Action,
-};
+use knights_model::Stage;
+use knights_proto::{Empty, Held, SubmitRequest, WatchRequest, Worker, steer_request::Action};
 use knights_search::{
     Submission,
-    cover::{Local, Question},
+    cover::{CoverSpec, Local},
 };
 
 use crate::{
     bench::{Bench, run, sums, worker},
-    sums::{Spec, Sums},
+    sums::Spec,
 };
 
 #[tokio::test]
@@ -24,10 +23,7 @@ async fn work_counts_when_it_is_committed_and_the_first_report_wins() {
     assert_eq!(bench.claim(&quick).await, None);
     bench.pass(5000);
     let second = bench.claim(&quick).await.unwrap();
-    assert_eq!(
-        (&first.id, bench.look(search).await.work.as_str()),
-        (&second.id, "0")
-    );
+    assert_eq!((&first.id, bench.look(search).await.work), (&second.id, 0));
 
     let held = vec![Held {
         shard: second.id.clone(),
@@ -36,7 +32,7 @@ async fn work_counts_when_it_is_committed_and_the_first_report_wins() {
     assert!(bench.report(&run(&slow, first, 3)).await);
     assert_eq!(bench.heartbeat(&quick, held).await.unwanted.len(), 1);
     assert!(!bench.report(&run(&quick, second, 100)).await);
-    assert_eq!(bench.look(search).await.work, "3");
+    assert_eq!(bench.look(search).await.work, 3);
 }
 
 #[tokio::test]
@@ -87,7 +83,7 @@ async fn a_shard_that_keeps_losing_its_worker_is_suspect_and_split_but_never_fai
     }
     assert!(terms[5].millis < terms[0].millis && terms[5].pieces > terms[0].pieces);
     let seen = bench.look(search).await;
-    assert_eq!((seen.stage(), seen.suspect), (Stage::Open, 1));
+    assert_eq!((seen.stage, seen.suspect), (Stage::Open, 1));
 }
 
 #[tokio::test]
@@ -105,8 +101,6 @@ async fn open_searches_share_the_workers_by_priority() {
     let late = bench
         .submit_with(sums(&Spec::below(10_001)), options)
         .await
-        .search
-        .unwrap()
         .id;
     for _ in 0..200 {
         bench.step(&worker, 1).await;
@@ -138,39 +132,11 @@ async fn a_worker_gets_no_shard_that_it_cannot_hold() {
 }
 
 #[tokio::test]
-async fn kernel_versions_never_mix() {
-    let (mut bench, old) = (Bench::new(), worker("old"));
-    let (finished, unfinished) = (Spec::below(10), Spec::below(20));
-    bench.submit(sums(&finished)).await;
-    bench.drain(&old, 100).await;
-    bench.submit(sums(&unfinished)).await;
-
-    bench = bench.restart(None, &[&Sums::<2>]).await;
-    assert_eq!(
-        bench
-            .submit(Submission::new::<Sums<2>>(&finished, &()))
-            .await,
-        1
-    );
-    assert_eq!(bench.count(1).await, finished.answer());
-    let anew = bench
-        .submit_with(
-            Submission::new::<Sums<2>>(&unfinished, &()),
-            SubmitRequest::default(),
-        )
-        .await;
-    assert_eq!((anew.search.unwrap().id, anew.superseded), (3, Some(2)));
-    assert_eq!(bench.look(2).await.stage(), Stage::Paused);
-    assert_eq!(bench.claim(&old).await, None);
-    assert!(bench.heartbeat(&old, Vec::new()).await.notices[0].contains("upgrade this worker"));
-}
-
-#[tokio::test]
 async fn a_search_left_to_a_silent_command_pauses_and_one_left_to_a_live_command_does_not() {
     let bench = Bench::new();
-    for (search, attendant) in [(1, 1), (1, 2), (2, 1), (2, 2)] {
+    for (search, watcher) in [(1, 1), (1, 2), (2, 1), (2, 2)] {
         let options = SubmitRequest {
-            attendant: Some(attendant),
+            watcher: Some(watcher),
             ..SubmitRequest::default()
         };
         bench
@@ -179,21 +145,21 @@ async fn a_search_left_to_a_silent_command_pauses_and_one_left_to_a_live_command
     }
     for search in [1, 2] {
         bench.steer(search, Action::Leave(2)).await.unwrap();
-        assert_eq!(bench.look(search).await.stage(), Stage::Open);
+        assert_eq!(bench.look(search).await.stage, Stage::Open);
     }
     let renewal = WatchRequest {
         search: 2,
-        attendant: Some(1),
+        watcher: Some(1),
         ..WatchRequest::default()
     };
     bench.link.control().watch(renewal).await.unwrap();
     bench.pass(5000);
     tokio::spawn(bench.coordinator.clone().tend());
-    let paused = async { while bench.look(1).await.stage() != Stage::Paused {} };
+    let paused = async { while bench.look(1).await.stage != Stage::Paused {} };
     tokio::time::timeout(Duration::from_secs(120), paused)
         .await
         .unwrap();
-    assert_eq!(bench.look(2).await.stage(), Stage::Open);
+    assert_eq!(bench.look(2).await.stage, Stage::Open);
 }
 
 #[tokio::test]
@@ -210,7 +176,7 @@ async fn a_cancelled_search_takes_no_more_reports() {
 #[tokio::test]
 async fn an_endless_search_leaves_the_database_bounded() {
     let (bench, worker) = (Bench::new(), worker("a"));
-    let question = Question::new(CoverProblem::plain(Board::new(11, 11)));
+    let question = CoverSpec::new(CoverProblem::plain(Board::new(11, 11)));
     bench
         .submit(Submission::new::<Local>(&question, &None))
         .await;

@@ -6,4 +6,5 @@ mod leases;
 mod schedules;
 mod sums;
 mod time_limits;
+mod upgrades;
 mod workers;

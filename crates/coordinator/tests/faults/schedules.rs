@@ -1,11 +1,12 @@
 //! Seeded schedules of faults. `KNIGHTS_SCHEDULES=1000` runs more of them.
 
 use knights_board::{Board, CoverProblem, Rule, Shape};
-use knights_proto::{AuditRequest, Empty, Held, ReportRequest, Stage, steer_request::Action};
+use knights_model::Stage;
+use knights_proto::{AuditRequest, Empty, Held, ReportRequest, steer_request::Action};
 use knights_search::{
     Submission,
     counting::{Enumerate, EnumerateSpec, Frontier},
-    cover::{Exact, ExactQuestion, Question},
+    cover::{CoverSpec, Exact, ExactSpec},
 };
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -32,7 +33,7 @@ impl Case {
         Self {
             submission,
             headline,
-            work: bench.look(search).await.work.parse().unwrap(),
+            work: bench.look(search).await.work as u64,
         }
     }
 
@@ -59,7 +60,7 @@ impl Case {
             Self::new(Submission::new::<Frontier>(&tours(6, 6), &()), "9862").await,
             Self::new(Submission::new::<Enumerate>(&enumerate, &()), "176").await,
             Self::new(
-                Submission::new::<Exact>(&ExactQuestion::new(Question::new(problem), true), &None),
+                Submission::new::<Exact>(&ExactSpec::new(CoverSpec::new(problem), true), &None),
                 "800 in all, 100 up to symmetry",
             )
             .await,
@@ -68,12 +69,12 @@ impl Case {
 }
 
 async fn result(bench: &Bench, search: i64) -> String {
-    let summary = bench.summary(search).await;
+    let summary = bench.look(search).await.summary;
     format!(
         "{} {:?} {}",
         summary.headline,
-        summary.fields.get("count"),
-        bench.look(search).await.stage().name()
+        summary.figures().get("count"),
+        bench.look(search).await.stage.name()
     )
 }
 
@@ -140,7 +141,7 @@ async fn weathers(case: &Case, seed: u64, mut sabotage: bool) -> bool {
             (96, _) => drop(bench.steer(search, Action::Pause(Empty {})).await),
             _ => assert_eq!(bench.submit(case.submission.clone()).await, search),
         }
-        if bench.look(search).await.stage() == Stage::Done
+        if bench.look(search).await.stage == Stage::Done
             && result(&bench, search).await != case.headline
         {
             return false;
@@ -174,7 +175,7 @@ async fn weathers(case: &Case, seed: u64, mut sabotage: bool) -> bool {
     is_right && audit.adds_up == Some(true) && replayed.confirmed == audit.pending
 }
 
-async fn put_back(bench: &Bench, shard: knights_store::Shard) {
+async fn put_back(bench: &Bench, shard: knights_store::ShardRow) {
     let put = move |db: knights_store::Db| {
         let row = db.search(shard.search)?.unwrap();
         db.save_search(&knights_store::SearchRow {

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use knights_board::{Board, CoverProblem};
+use knights_board::{Board, CoverProblem, Problem};
 use knights_search::{
-    Context, Demand, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject,
-    Summary,
+    Answer, Context, Demand, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand,
+    Slice, Status, StoredCovers, Summary,
 };
 use serde::{Deserialize, Serialize};
 
 /// Sums the numbers below a limit, and then each of them times that sum.
-pub struct Sums<const VERSION: u32 = 1>;
+pub struct Sums<const FORMAT: u32 = 1, const KERNEL: u32 = 1>;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Spec {
@@ -47,9 +47,11 @@ pub struct Terms {
     factor: u64,
 }
 
-impl<const VERSION: u32> Kind for Sums<VERSION> {
+impl<const FORMAT: u32, const KERNEL: u32> Kind for Sums<FORMAT, KERNEL> {
     const NAME: &'static str = "test/sums";
-    const VERSION: u32 = VERSION;
+    const COMMAND: SearchCommand = SearchCommand::Count;
+    const FORMAT: u32 = FORMAT;
+    const KERNEL: u32 = KERNEL;
 
     type Spec = Spec;
     type Goal = ();
@@ -58,8 +60,12 @@ impl<const VERSION: u32> Kind for Sums<VERSION> {
     type Brief = ();
     type Tally = u64;
 
-    fn subject(_: &Spec) -> Subject {
-        Subject::Covers(CoverProblem::plain(Board::new(4, 4)))
+    fn problem(_: &Spec) -> Problem {
+        Problem::Covers(CoverProblem::plain(Board::new(4, 4)))
+    }
+
+    fn describe(_: &Spec, _: Board) -> Description {
+        Description::new("sums")
     }
 
     fn begin(_: &Spec, _: &[(Spec, State)]) -> Result<State, Refusal> {
@@ -91,7 +97,7 @@ impl<const VERSION: u32> Kind for Sums<VERSION> {
             .collect()
     }
 
-    fn brief(spec: &Spec, _: &State, _: &Terms, _: &Context<()>, _: &dyn Library) {
+    fn brief(spec: &Spec, _: &State, _: &Terms, _: &Context<()>, _: &dyn StoredCovers) {
         assert!(!spec.cannot_brief);
     }
 
@@ -108,7 +114,7 @@ impl<const VERSION: u32> Kind for Sums<VERSION> {
         for number in rest.by_ref() {
             assert_ne!(Some(number), spec.panics_at, "an unlucky number");
             sum += number * factor;
-            slice.budget.spend(1);
+            slice.budget.spend(KERNEL.into());
             if slice.budget.exhausted() {
                 break;
             }
@@ -141,10 +147,24 @@ impl<const VERSION: u32> Kind for Sums<VERSION> {
     }
 
     fn summary(spec: &Spec, state: &State, context: &Context<()>) -> Summary {
-        Summary::new("sums").with(
+        Summary::new("sums", Answer::Bound(None)).with(
             "count",
             (Self::status(spec, state, context) == Status::Done).then_some(state.sum),
         )
+    }
+
+    /// Keeps a finished phase, and starts an unfinished one again.
+    fn upgrade(
+        spec: &Spec,
+        _: u32,
+        state: &[u8],
+        shards: &[Vec<u8>],
+    ) -> Result<(State, Vec<Terms>), Malformed> {
+        let mut state: State = knights_search::decode(state)?;
+        if state.planned < spec.below || !shards.is_empty() {
+            (state.planned, state.sum) = (0, 0);
+        }
+        Ok((state, Vec::new()))
     }
 
     fn demand(spec: &Spec, _: &Terms) -> Demand {

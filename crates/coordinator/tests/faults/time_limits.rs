@@ -13,7 +13,7 @@ async fn detach(bench: &Bench, below: u64, millis: u64) -> i64 {
         ..SubmitRequest::default()
     };
     let reply = bench.submit_with(sums(&Spec::below(below)), options).await;
-    reply.search.unwrap().id
+    reply.id
 }
 
 #[tokio::test]

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use knights_proto::{Stage, SubmitRequest};
-use knights_worker::{Options, Patience, work};
+use knights_model::Stage;
+use knights_proto::SubmitRequest;
+use knights_worker::{RetryingLink, WorkerOptions, work};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
 
 async fn work_until_idle(bench: &Bench, threads: u32) {
     let exit_when_idle = Some(Duration::from_millis(100));
-    let options = Options {
+    let options = WorkerOptions {
         name: "real".into(),
         threads,
         memory: 1 << 30,
@@ -22,7 +23,7 @@ async fn work_until_idle(bench: &Bench, threads: u32) {
         exit_when_idle,
     };
     work(
-        Patience {
+        RetryingLink {
             link: bench.link.clone(),
             give_up_after: None,
         },
@@ -50,8 +51,11 @@ async fn three_panics_fail_their_search_and_no_other() {
     work_until_idle(&bench, 2).await;
     assert_eq!(bench.count(done).await, sound.answer());
     let seen = bench.look(failed).await;
-    assert_eq!(seen.stage(), Stage::Failed);
-    assert!(seen.failure().contains("an unlucky number"), "{seen:?}");
+    assert_eq!(seen.stage, Stage::Failed);
+    assert!(
+        seen.failure.as_ref().unwrap().contains("an unlucky number"),
+        "{seen:?}"
+    );
     assert!(bench.count(failed).await.is_null());
 
     let again = bench
@@ -63,7 +67,7 @@ async fn three_panics_fail_their_search_and_no_other() {
             },
         )
         .await;
-    assert_eq!(again.search.unwrap().stage(), Stage::Open);
+    assert_eq!(again.stage, Stage::Open);
 }
 
 #[tokio::test]
@@ -91,6 +95,6 @@ async fn a_search_that_panics_in_the_coordinator_holds_up_no_other() {
         .await;
     let done = bench.submit(sums(&sound)).await;
     work_until_idle(&bench, 1).await;
-    assert_eq!(bench.look(failed).await.stage(), Stage::Failed);
+    assert_eq!(bench.look(failed).await.stage, Stage::Failed);
     assert_eq!(bench.count(done).await, sound.answer());
 }

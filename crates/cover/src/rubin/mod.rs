@@ -40,9 +40,9 @@ pub const MAX_SQUARES: usize = 10_000;
 
 /// What the recursion met.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct Statistics {
     /// By number of knights.
-    pub depths: Vec<DepthTally>,
+    pub depths: Vec<DepthStatistics>,
     /// The positions abandoned for a redundant knight.
     pub redundant: u64,
     /// The covers that were no larger than the best so far.
@@ -53,19 +53,19 @@ pub struct Tally {
 
 /// What the recursion met with one number of knights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DepthTally {
+pub struct DepthStatistics {
     /// The positions considered.
     pub positions: u64,
     /// The positions abandoned as duplicates.
     pub duplicates: u64,
 }
 
-impl Tally {
+impl Statistics {
     /// Adds another run's figures.
     pub fn add(&mut self, other: &Self) {
         let add = |sum: &mut u64, more: u64| *sum = sum.saturating_add(more);
         let depths = self.depths.len().max(other.depths.len());
-        self.depths.resize(depths, DepthTally::default());
+        self.depths.resize(depths, DepthStatistics::default());
         for (sum, depth) in self.depths.iter_mut().zip(&other.depths) {
             add(&mut sum.positions, depth.positions);
             add(&mut sum.duplicates, depth.duplicates);
@@ -96,9 +96,9 @@ mod tests {
         tuning: &mut Tuning,
         passes: u64,
         units: u64,
-    ) -> (Option<u32>, Tally) {
+    ) -> (Option<u32>, Statistics) {
         let weights = DualWeights::solve(instance.problem());
-        let (mut best, mut sum) = (None, Tally::default());
+        let (mut best, mut sum) = (None, Statistics::default());
         for seed in 0..passes {
             let pass = tuning.next_pass(instance.board(), seed);
             let mut recursion = Recursion::new(instance, &weights, tuning.tuned(pass));

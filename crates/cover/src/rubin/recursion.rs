@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use knights_board::{Budget, Cover};
 
 use super::{
-    DepthTally, Pass, Tally,
+    DepthStatistics, Pass, Statistics,
     cutoffs::Cutoff,
     duplicates::{RecentSolutions, SeenPositions},
     position::Position,
@@ -20,12 +20,12 @@ const REDUNDANCY_INTERVAL: usize = 4;
 struct Depth {
     cutoff: Cutoff,
     seen: SeenPositions,
-    tally: DepthTally,
+    tally: DepthStatistics,
 }
 
 /// What the recursion hands down about a position.
 #[derive(Clone, Copy)]
-struct Summary {
+struct Score {
     knights: u32,
     /// The worth of the covered squares.
     score: u32,
@@ -43,7 +43,7 @@ pub struct Recursion {
     recent: RecentSolutions,
     /// The most knights that a solution may have.
     limit: u32,
-    tally: Tally,
+    tally: Statistics,
     best: Option<Cover>,
     budget: Budget,
 }
@@ -57,7 +57,7 @@ impl Recursion {
             depths: Vec::new(),
             recent: RecentSolutions::default(),
             limit: 0,
-            tally: Tally::default(),
+            tally: Statistics::default(),
             best: None,
             budget: Budget::units(0),
         }
@@ -70,10 +70,10 @@ impl Recursion {
 
     /// Goes on until the pass or the budget ends, or a cover has fewer than `limit` knights, and
     /// returns that cover. Those with just `limit` are counted. A unit of work is a position.
-    pub fn run(&mut self, limit: u32, budget: &Budget) -> (Option<Cover>, Tally) {
+    pub fn run(&mut self, limit: u32, budget: &Budget) -> (Option<Cover>, Statistics) {
         (self.limit, self.budget) = (limit, budget.clone());
         if let Some(place) = self.pass.place.take() {
-            let empty = Summary {
+            let empty = Score {
                 knights: 0,
                 score: 0,
                 hash: 0,
@@ -86,7 +86,7 @@ impl Recursion {
     }
 
     /// Tries every way on from the position. `place` leads back to where a run stopped.
-    fn extend(&mut self, from: Summary, place: &[Node]) -> ControlFlow<()> {
+    fn extend(&mut self, from: Score, place: &[Node]) -> ControlFlow<()> {
         // "Choose the next square that is neither attacked nor occupied."
         let Some(square) = self.position.next_uncovered(from.square) else {
             self.solved(from.knights);
@@ -129,8 +129,8 @@ impl Recursion {
         ControlFlow::Continue(())
     }
 
-    fn after(&self, from: Summary, square: Node, (score, knight): (u32, Node)) -> Summary {
-        Summary {
+    fn after(&self, from: Score, square: Node, (score, knight): (u32, Node)) -> Score {
+        Score {
             knights: from.knights + self.position.cost(knight),
             score,
             hash: from.hash ^ self.position.hash_change(knight),
@@ -138,7 +138,7 @@ impl Recursion {
         }
     }
 
-    fn is_worth_placing(&mut self, next: Summary) -> bool {
+    fn is_worth_placing(&mut self, next: Score) -> bool {
         let depth = &mut self.depths[next.knights as usize];
         if next.knights > self.limit || !depth.cutoff.is_met_by(next.score) {
             return false;
@@ -148,7 +148,7 @@ impl Recursion {
         !is_duplicate
     }
 
-    fn visit(&mut self, position: Summary) -> ControlFlow<()> {
+    fn visit(&mut self, position: Score) -> ControlFlow<()> {
         let is_due = self
             .position
             .knights
@@ -189,7 +189,7 @@ impl Recursion {
             self.depths.push(Depth {
                 cutoff: Cutoff::new(cutoff.unwrap_or(0)),
                 seen: SeenPositions::new(self.pass.quota),
-                tally: DepthTally::default(),
+                tally: DepthStatistics::default(),
             });
         }
     }

@@ -1,4 +1,4 @@
-use knights_board::Board;
+use knights_board::{Board, Problem};
 use knights_tour::{
     Halt,
     bound::{Certificate, Layout, Piece},
@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::figures::at_least;
 use crate::{
-    Context, Demand, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject,
-    Summary,
+    Answer, Context, Demand, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand,
+    Slice, Status, StoredCovers, Summary,
 };
 
 /// `bound --method blocks`. A shard is one piece to count.
@@ -24,7 +24,7 @@ pub struct BlocksSpec {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Counts {
+pub struct BlocksState {
     layout: Layout,
     /// For each of the chain's pieces, once they are planned.
     counts: Vec<Option<BigUint>>,
@@ -38,7 +38,7 @@ pub struct Uncounted {
     needs: u64,
 }
 
-impl Counts {
+impl BlocksState {
     fn is_done(&self) -> bool {
         !self.counts.is_empty() && !self.counts.contains(&None)
     }
@@ -52,29 +52,35 @@ impl Counts {
 
 impl Kind for Blocks {
     const NAME: &'static str = "bound/blocks";
-    const VERSION: u32 = 1;
+    const COMMAND: SearchCommand = SearchCommand::Bound;
+    const FORMAT: u32 = 1;
+    const KERNEL: u32 = 1;
 
     type Spec = BlocksSpec;
     type Goal = ();
-    type State = Counts;
+    type State = BlocksState;
     type Shard = Uncounted;
     type Brief = ();
     /// Absent if the piece did not fit.
     type Tally = Option<BigUint>;
 
-    fn subject(spec: &BlocksSpec) -> Subject {
-        super::subject(&super::closed(spec.board))
+    fn problem(spec: &BlocksSpec) -> Problem {
+        super::problem(&super::closed(spec.board))
     }
 
-    fn begin(spec: &BlocksSpec, _: &[(BlocksSpec, Counts)]) -> Result<Counts, Refusal> {
+    fn describe(_: &BlocksSpec, _: Board) -> Description {
+        Description::new("blocks")
+    }
+
+    fn begin(spec: &BlocksSpec, _: &[(BlocksSpec, BlocksState)]) -> Result<BlocksState, Refusal> {
         super::require_tours(&super::closed(spec.board))?;
-        Ok(Counts {
+        Ok(BlocksState {
             layout: Layout::new(spec.board)?,
             counts: Vec::new(),
         })
     }
 
-    fn plan(_: &BlocksSpec, state: &mut Counts, _: &Context<()>) -> Vec<Uncounted> {
+    fn plan(_: &BlocksSpec, state: &mut BlocksState, _: &Context<()>) -> Vec<Uncounted> {
         if !state.counts.is_empty() {
             return Vec::new();
         }
@@ -92,7 +98,14 @@ impl Kind for Blocks {
         shards
     }
 
-    fn brief(_: &BlocksSpec, _: &Counts, _: &Uncounted, _: &Context<()>, _: &dyn Library) {}
+    fn brief(
+        _: &BlocksSpec,
+        _: &BlocksState,
+        _: &Uncounted,
+        _: &Context<()>,
+        _: &dyn StoredCovers,
+    ) {
+    }
 
     fn run(_: &BlocksSpec, shard: &Uncounted, (): &(), slice: &mut Slice) -> Option<Outcome<Self>> {
         let memory = usize::try_from(slice.memory).unwrap_or(usize::MAX);
@@ -112,7 +125,11 @@ impl Kind for Blocks {
         }
     }
 
-    fn absorb(_: &BlocksSpec, state: &mut Counts, report: Report<Self>) -> Result<(), Malformed> {
+    fn absorb(
+        _: &BlocksSpec,
+        state: &mut BlocksState,
+        report: Report<Self>,
+    ) -> Result<(), Malformed> {
         let Report {
             shard,
             tally,
@@ -130,7 +147,7 @@ impl Kind for Blocks {
         Ok(())
     }
 
-    fn status(_: &BlocksSpec, state: &Counts, _: &Context<()>) -> Status {
+    fn status(_: &BlocksSpec, state: &BlocksState, _: &Context<()>) -> Status {
         if state.is_done() {
             Status::Done
         } else {
@@ -138,7 +155,7 @@ impl Kind for Blocks {
         }
     }
 
-    fn summary(spec: &BlocksSpec, state: &Counts, _: &Context<()>) -> Summary {
+    fn summary(spec: &BlocksSpec, state: &BlocksState, _: &Context<()>) -> Summary {
         let (counted, pieces) = (state.counts.iter().flatten().count(), state.counts.len());
         let bound = state
             .certificate(spec.board)
@@ -154,12 +171,9 @@ impl Kind for Blocks {
             ),
         };
         let fraction = Some(counted as f64 / pieces.max(1) as f64);
-        Summary {
-            fraction,
-            ..Summary::new(headline)
-        }
-        .with("lower_bound", bound.map(|bound| bound.to_string()))
-        .with("per_square", per_square)
+        Summary::new(headline, Answer::Bound(bound))
+            .done(fraction)
+            .with("per_square", per_square)
     }
 
     fn demand(_: &BlocksSpec, shard: &Uncounted) -> Demand {
@@ -171,9 +185,9 @@ impl Kind for Blocks {
 
     fn certificate(
         spec: &BlocksSpec,
-        state: &Counts,
+        state: &BlocksState,
         _: &Context<()>,
-        _: &dyn Library,
+        _: &dyn StoredCovers,
     ) -> Option<Value> {
         serde_json::to_value(state.certificate(spec.board)?).ok()
     }

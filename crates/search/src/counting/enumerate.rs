@@ -3,16 +3,17 @@ use std::{
     ops::{ControlFlow, Range},
 };
 
+use knights_board::{Board, Problem};
 use knights_tour::{
     Question,
     count::{Classifier, Enumerator, Position, SymmetryType},
 };
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use super::line::{Line, split};
+use super::ranges::{CountState, split};
 use crate::{
-    Context, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject, Summary,
+    Context, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand, Slice, Status,
+    StoredCovers, Summary,
 };
 
 /// `count --method enumerate`. A shard is a range of the backtracking tree.
@@ -32,8 +33,8 @@ pub struct EnumerateSpec {
 type Classes = BTreeMap<SymmetryType, u64>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Progress {
-    line: Line,
+pub struct EnumerateState {
+    line: CountState,
     classes: Classes,
     /// Whether a class was passed over for want of room.
     overflowed: bool,
@@ -56,48 +57,63 @@ const BATCH: usize = 50_000;
 
 impl Kind for Enumerate {
     const NAME: &'static str = "count/enumerate";
-    const VERSION: u32 = 1;
+    const COMMAND: SearchCommand = SearchCommand::Count;
+    const FORMAT: u32 = 1;
+    const KERNEL: u32 = 1;
 
     type Spec = EnumerateSpec;
     type Goal = ();
-    type State = Progress;
+    type State = EnumerateState;
     type Shard = Range<Position>;
     /// Whether there is room to store tours.
     type Brief = bool;
     type Tally = Visited;
 
-    fn subject(spec: &EnumerateSpec) -> Subject {
-        super::subject(&spec.question)
+    fn problem(spec: &EnumerateSpec) -> Problem {
+        super::problem(&spec.question)
     }
 
-    fn begin(spec: &EnumerateSpec, _: &[(EnumerateSpec, Progress)]) -> Result<Progress, Refusal> {
+    fn describe(spec: &EnumerateSpec, asked: Board) -> Description {
+        super::describe("enumerate", &spec.question, asked)
+            .with(spec.classes.then_some("classes"))
+            .with(spec.keep.then_some("keep"))
+    }
+
+    fn begin(
+        spec: &EnumerateSpec,
+        _: &[(EnumerateSpec, EnumerateState)],
+    ) -> Result<EnumerateState, Refusal> {
         Enumerator::new(&spec.question)?;
-        let line = Line::new(match spec.question.shape().area() {
+        let line = CountState::new(match spec.question.shape().area() {
             _ if !spec.question.colours_allow() => 0,
             ..=34 => 0,
             35..=42 => 2,
             43..=48 => 5,
             _ => 8,
         });
-        Ok(Progress {
+        Ok(EnumerateState {
             line,
             classes: Classes::new(),
             overflowed: false,
         })
     }
 
-    fn plan(_: &EnumerateSpec, state: &mut Progress, context: &Context<()>) -> Vec<Self::Shard> {
+    fn plan(
+        _: &EnumerateSpec,
+        state: &mut EnumerateState,
+        context: &Context<()>,
+    ) -> Vec<Self::Shard> {
         state.line.plan(context).collect()
     }
 
     fn brief(
         spec: &EnumerateSpec,
-        _: &Progress,
+        _: &EnumerateState,
         _: &Self::Shard,
         context: &Context<()>,
-        _: &dyn Library,
+        _: &dyn StoredCovers,
     ) -> bool {
-        spec.keep && context.harvest.classes < Self::MOST_KEPT
+        spec.keep && context.solutions.classes < Self::MOST_KEPT
     }
 
     fn run(
@@ -133,7 +149,7 @@ impl Kind for Enumerate {
 
     fn absorb(
         _: &EnumerateSpec,
-        state: &mut Progress,
+        state: &mut EnumerateState,
         report: Report<Self>,
     ) -> Result<(), Malformed> {
         state.line.absorb(
@@ -148,28 +164,20 @@ impl Kind for Enumerate {
         Ok(())
     }
 
-    fn status(_: &EnumerateSpec, state: &Progress, _: &Context<()>) -> Status {
+    fn status(_: &EnumerateSpec, state: &EnumerateState, _: &Context<()>) -> Status {
         state.line.status()
     }
 
-    fn summary(spec: &EnumerateSpec, state: &Progress, context: &Context<()>) -> Summary {
-        let (mut summary, done) = (state.line.summary(&spec.question), state.line.is_done());
-        if spec.classes {
-            let classes: u64 = state.classes.values().sum();
-            let types = state
-                .classes
-                .iter()
-                .map(|(kind, &classes)| (kind.name().into(), classes.into()));
-            if done {
-                summary.headline += &format!(", in {classes} classes");
-            }
-            summary = summary.with("classes", done.then_some(classes)).with(
-                "symmetry_types",
-                done.then(|| types.collect::<Map<_, Value>>()),
-            );
-        }
+    fn summary(spec: &EnumerateSpec, state: &EnumerateState, context: &Context<()>) -> Summary {
+        let types = state
+            .classes
+            .iter()
+            .map(|(kind, &classes)| (kind.name().into(), classes));
+        let mut summary = state
+            .line
+            .summary(&spec.question, spec.classes.then(|| types.collect()));
         if spec.keep {
-            let kept = context.harvest.classes;
+            let kept = context.solutions.classes;
             let limit = if state.overflowed {
                 ", which is the limit"
             } else {
@@ -184,7 +192,7 @@ impl Kind for Enumerate {
             summary.headline += &format!("; {kept} classes stored{coarser}{limit}");
             summary = summary
                 .with("kept", kept)
-                .with("kept_all", done && !state.overflowed);
+                .with("kept_all", state.line.is_done() && !state.overflowed);
         }
         summary
     }

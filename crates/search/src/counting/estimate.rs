@@ -1,5 +1,6 @@
 use std::{collections::BTreeMap, ops::Range};
 
+use knights_board::{Board, Problem};
 use knights_tour::{
     Question,
     estimate::{Estimator, Interval, Sample},
@@ -8,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::figures::{Round, scientific};
 use crate::{
-    Context, Demand, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject,
-    Summary,
+    Answer, Context, Demand, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand,
+    Slice, Status, StoredCovers, Summary,
 };
 
 /// `estimate`. A shard is a range of numbered runs.
@@ -25,7 +26,7 @@ pub struct EstimateSpec {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Runs {
+pub struct EstimateState {
     planned: u64,
     /// With a goal, the number of runs at which it is next tested.
     round: u64,
@@ -49,7 +50,7 @@ const MOST_WAITING: usize = 256;
 /// A shard keeps about this many states over all its runs and squares.
 const STATES_PER_SHARD: usize = 1_500_000;
 
-impl Runs {
+impl EstimateState {
     fn interval(&self) -> Option<Interval> {
         let point = || Interval {
             low: self.prefix.mean(),
@@ -74,30 +75,42 @@ fn remainder_of(rest: Range<u64>) -> Vec<Range<u64>> {
 
 impl Kind for Estimate {
     const NAME: &'static str = "estimate";
-    const VERSION: u32 = 1;
-    const ENDLESS: bool = true;
+    const COMMAND: SearchCommand = SearchCommand::Estimate;
+    const FORMAT: u32 = 1;
+    const KERNEL: u32 = 1;
 
     type Spec = EstimateSpec;
     /// Half the interval's width, as a fraction of the estimate.
     type Goal = Option<f64>;
-    type State = Runs;
+    type State = EstimateState;
     type Shard = Range<u64>;
     type Brief = ();
     type Tally = Finished;
 
-    fn subject(spec: &EstimateSpec) -> Subject {
-        super::subject(&spec.question)
+    fn problem(spec: &EstimateSpec) -> Problem {
+        super::problem(&spec.question)
     }
 
-    fn begin(spec: &EstimateSpec, _: &[(EstimateSpec, Runs)]) -> Result<Runs, Refusal> {
+    fn describe(spec: &EstimateSpec, asked: Board) -> Description {
+        super::describe("", &spec.question, asked).seeded(spec.seed)
+    }
+
+    fn endless(goal: &Self::Goal) -> bool {
+        goal.is_none()
+    }
+
+    fn begin(
+        spec: &EstimateSpec,
+        _: &[(EstimateSpec, EstimateState)],
+    ) -> Result<EstimateState, Refusal> {
         super::require_tours(&spec.question)?;
         Estimator::admit(&spec.question)?;
-        Ok(Runs::default())
+        Ok(EstimateState::default())
     }
 
     fn plan(
         spec: &EstimateSpec,
-        state: &mut Runs,
+        state: &mut EstimateState,
         context: &Context<Self::Goal>,
     ) -> Vec<Range<u64>> {
         if state.waiting.len() >= MOST_WAITING {
@@ -119,7 +132,13 @@ impl Kind for Estimate {
             .collect()
     }
 
-    fn brief(_: &EstimateSpec, _: &Runs, _: &Range<u64>, _: &Context<Self::Goal>, _: &dyn Library) {
+    fn brief(
+        _: &EstimateSpec,
+        _: &EstimateState,
+        _: &Range<u64>,
+        _: &Context<Self::Goal>,
+        _: &dyn StoredCovers,
+    ) {
     }
 
     fn run(
@@ -148,7 +167,11 @@ impl Kind for Estimate {
         (rest != *shard).then(|| Outcome::new(finished, remainder_of(rest)))
     }
 
-    fn absorb(_: &EstimateSpec, state: &mut Runs, report: Report<Self>) -> Result<(), Malformed> {
+    fn absorb(
+        _: &EstimateSpec,
+        state: &mut EstimateState,
+        report: Report<Self>,
+    ) -> Result<(), Malformed> {
         let Report {
             shard,
             tally,
@@ -169,7 +192,7 @@ impl Kind for Estimate {
         Ok(())
     }
 
-    fn status(_: &EstimateSpec, state: &Runs, context: &Context<Self::Goal>) -> Status {
+    fn status(_: &EstimateSpec, state: &EstimateState, context: &Context<Self::Goal>) -> Status {
         let narrow = |(goal, interval): (f64, Interval)| interval.precision() <= goal;
         let between_rounds = state.prefix.runs() >= state.round;
         if state.is_certain() {
@@ -181,7 +204,11 @@ impl Kind for Estimate {
         }
     }
 
-    fn summary(spec: &EstimateSpec, state: &Runs, context: &Context<Self::Goal>) -> Summary {
+    fn summary(
+        spec: &EstimateSpec,
+        state: &EstimateState,
+        context: &Context<Self::Goal>,
+    ) -> Summary {
         let (runs, interval) = (state.prefix.runs(), state.interval());
         let estimate = (runs > 0).then(|| scientific(&state.prefix.mean(), Round::Nearest));
         let low = interval
@@ -221,17 +248,14 @@ impl Kind for Estimate {
             Some(precision) => (goal / precision).powi(2).min(1.0),
             None => (runs as f64 / state.round.max(1) as f64).min(0.99),
         });
-        Summary {
-            fraction,
-            ..Summary::new(headline)
-        }
-        .with("closed", spec.question.is_closed())
-        .with("estimate", estimate)
-        .with("low", low)
-        .with("high", high)
-        .with("confidence", Sample::CONFIDENCE)
-        .with("precision", precision)
-        .with("runs", runs)
+        Summary::new(headline, Answer::Estimate(estimate))
+            .done(fraction)
+            .with("closed", spec.question.is_closed())
+            .with("low", low)
+            .with("high", high)
+            .with("confidence", Sample::CONFIDENCE)
+            .with("precision", precision)
+            .with("runs", runs)
     }
 
     fn demand(spec: &EstimateSpec, _: &Range<u64>) -> Demand {

@@ -1,5 +1,6 @@
 use std::{ops::Range, time::Duration};
 
+use knights_board::{Board, Problem};
 use knights_tour::{
     Halt, Question,
     count::{Counter, Position},
@@ -7,10 +8,10 @@ use knights_tour::{
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::line::{Line, split};
+use super::ranges::{CountState, split};
 use crate::{
-    Context, Demand, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject,
-    Summary,
+    Context, Demand, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand, Slice,
+    Status, StoredCovers, Summary,
 };
 
 /// `count --method frontier`. A shard is a range of degree patterns on the board's middle rows.
@@ -25,23 +26,29 @@ pub struct Patterns {
 
 impl Kind for Frontier {
     const NAME: &'static str = "count/frontier";
-    const VERSION: u32 = 1;
+    const COMMAND: SearchCommand = SearchCommand::Count;
+    const FORMAT: u32 = 1;
+    const KERNEL: u32 = 1;
 
     type Spec = Question;
     type Goal = ();
-    type State = Line;
+    type State = CountState;
     type Shard = Patterns;
     type Brief = ();
     type Tally = BigUint;
 
-    fn subject(question: &Question) -> Subject {
-        super::subject(question)
+    fn problem(question: &Question) -> Problem {
+        super::problem(question)
     }
 
-    fn begin(question: &Question, _: &[(Question, Line)]) -> Result<Line, Refusal> {
+    fn describe(question: &Question, asked: Board) -> Description {
+        super::describe("frontier", question, asked)
+    }
+
+    fn begin(question: &Question, _: &[(Question, CountState)]) -> Result<CountState, Refusal> {
         Counter::admit(question)?;
         // Each range repeats the top of the tree of patterns, so only a wide board repays many.
-        Ok(Line::new(match question.board().canonical().rows() {
+        Ok(CountState::new(match question.board().canonical().rows() {
             _ if !question.colours_allow() => 0,
             ..=5 => 0,
             6 => 2,
@@ -51,7 +58,7 @@ impl Kind for Frontier {
         }))
     }
 
-    fn plan(_: &Question, line: &mut Line, context: &Context<()>) -> Vec<Patterns> {
+    fn plan(_: &Question, line: &mut CountState, context: &Context<()>) -> Vec<Patterns> {
         line.plan(context)
             .map(|positions| Patterns {
                 positions,
@@ -60,7 +67,7 @@ impl Kind for Frontier {
             .collect()
     }
 
-    fn brief(_: &Question, _: &Line, _: &Patterns, _: &Context<()>, _: &dyn Library) {}
+    fn brief(_: &Question, _: &CountState, _: &Patterns, _: &Context<()>, _: &dyn StoredCovers) {}
 
     fn run(
         question: &Question,
@@ -105,17 +112,17 @@ impl Kind for Frontier {
         }
     }
 
-    fn absorb(_: &Question, line: &mut Line, report: Report<Self>) -> Result<(), Malformed> {
+    fn absorb(_: &Question, line: &mut CountState, report: Report<Self>) -> Result<(), Malformed> {
         let remainder = report.remainder.iter().map(|shard| &shard.positions);
         line.absorb(&report.shard.positions, remainder, report.tally)
     }
 
-    fn status(_: &Question, line: &Line, _: &Context<()>) -> Status {
+    fn status(_: &Question, line: &CountState, _: &Context<()>) -> Status {
         line.status()
     }
 
-    fn summary(question: &Question, line: &Line, _: &Context<()>) -> Summary {
-        let mut summary = line.summary(question);
+    fn summary(question: &Question, line: &CountState, _: &Context<()>) -> Summary {
+        let mut summary = line.summary(question, None);
         if Counter::has_trunks(question) && summary.fraction == Some(0.0) {
             summary.headline += " (a long board's first sweep starts again if it is stopped)";
         }
@@ -131,7 +138,7 @@ impl Kind for Frontier {
         };
         Demand {
             slice_bytes: shard.needs,
-            patience: Duration::from_secs(seconds),
+            least_time: Duration::from_secs(seconds),
             ..Demand::default()
         }
     }

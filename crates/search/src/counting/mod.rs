@@ -5,12 +5,12 @@ mod enumerate;
 mod estimate;
 mod figures;
 mod frontier;
-mod line;
+mod ranges;
 mod sample;
 #[cfg(test)]
 mod tests;
 
-use knights_board::{Board, Shape};
+use knights_board::{Board, Problem, Shape, Symmetry};
 use knights_tour::{
     Question,
     build::{Obstacle, Request},
@@ -23,9 +23,9 @@ pub use enumerate::{Enumerate, EnumerateSpec};
 pub use estimate::{Estimate, EstimateSpec};
 pub use figures::at_least;
 pub use frontier::Frontier;
-pub use sample::{Sample, SampleSpec};
+pub use sample::{SampleSpec, Sampling};
 
-use crate::{Refusal, Subject};
+use crate::{Description, Refusal};
 
 impl From<knights_tour::Refusal> for Refusal {
     fn from(refusal: knights_tour::Refusal) -> Self {
@@ -38,11 +38,28 @@ fn closed(board: Board) -> Question {
     Question::closed(Shape::full(board))
 }
 
-fn subject(question: &Question) -> Subject {
-    Subject::Tours {
+fn problem(question: &Question) -> Problem {
+    Problem::Tours {
         shape: question.shape().clone(),
         closed: question.is_closed(),
     }
+}
+
+fn describe(method: &str, question: &Question, asked: Board) -> Description {
+    let turn = if question.board() == asked {
+        Symmetry::Identity
+    } else {
+        Symmetry::Transpose
+    };
+    let seen = question.image(turn);
+    Description::new(method)
+        .with((!seen.is_closed()).then_some("open"))
+        .with(
+            seen.ends()
+                .iter()
+                .map(|&end| format!("end={}", asked.name(end))),
+        )
+        .with((!seen.shape().holes().is_empty()).then_some("holes"))
 }
 
 /// Refuses to bound or estimate tours that a theorem excludes.

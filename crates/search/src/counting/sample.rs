@@ -1,16 +1,16 @@
 use std::time::Duration;
 
-use knights_board::{Board, Shape};
+use knights_board::{Board, Problem, Shape};
 use knights_tour::build::Walker;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Context, Demand, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject,
-    Summary,
+    Answer, Context, Demand, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand,
+    Slice, Status, StoredCovers, Summary,
 };
 
 /// `bound --method sample`, Parberry's bound: generate random tours, and count the different ones.
-pub struct Sample;
+pub struct Sampling;
 
 /// The board whose closed tours are sampled.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub struct SampleSpec {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Progress {
+pub struct SampleState {
     planned: u64,
     generated: u64,
 }
@@ -35,7 +35,7 @@ pub struct Walks {
     tours: u64,
 }
 
-impl Sample {
+impl Sampling {
     /// The limit on a board's squares, since every class is stored.
     const MAX_SQUARES: usize = 10_000;
 }
@@ -43,25 +43,34 @@ impl Sample {
 /// A shard's tours have about this many squares in all.
 const SQUARES_PER_SHARD: u64 = 4_000_000;
 
-impl Kind for Sample {
+impl Kind for Sampling {
     const NAME: &'static str = "bound/sample";
-    const VERSION: u32 = 1;
-    const ENDLESS: bool = true;
+    const COMMAND: SearchCommand = SearchCommand::Bound;
+    const FORMAT: u32 = 1;
+    const KERNEL: u32 = 1;
 
     type Spec = SampleSpec;
     /// How many tours to generate, repeats included.
     type Goal = Option<u64>;
-    type State = Progress;
+    type State = SampleState;
     type Shard = Walks;
     type Brief = ();
     /// The tours generated.
     type Tally = u64;
 
-    fn subject(spec: &SampleSpec) -> Subject {
-        super::subject(&super::closed(spec.board))
+    fn problem(spec: &SampleSpec) -> Problem {
+        super::problem(&super::closed(spec.board))
     }
 
-    fn begin(spec: &SampleSpec, _: &[(SampleSpec, Progress)]) -> Result<Progress, Refusal> {
+    fn describe(spec: &SampleSpec, _: Board) -> Description {
+        Description::new("sample").seeded(spec.seed)
+    }
+
+    fn endless(goal: &Self::Goal) -> bool {
+        goal.is_none()
+    }
+
+    fn begin(spec: &SampleSpec, _: &[(SampleSpec, SampleState)]) -> Result<SampleState, Refusal> {
         super::require_tours(&super::closed(spec.board))?;
         if spec.board.area() > Self::MAX_SQUARES {
             let limit = Self::MAX_SQUARES;
@@ -69,10 +78,14 @@ impl Kind for Sample {
                 "sampling stops at {limit} squares: use --method blocks"
             )));
         }
-        Ok(Progress::default())
+        Ok(SampleState::default())
     }
 
-    fn plan(spec: &SampleSpec, state: &mut Progress, context: &Context<Self::Goal>) -> Vec<Walks> {
+    fn plan(
+        spec: &SampleSpec,
+        state: &mut SampleState,
+        context: &Context<Self::Goal>,
+    ) -> Vec<Walks> {
         let goal = context.goal.unwrap_or(u64::MAX);
         let most = (SQUARES_PER_SHARD / spec.board.area() as u64).min(50_000);
         let next = |_| {
@@ -89,7 +102,14 @@ impl Kind for Sample {
             .collect()
     }
 
-    fn brief(_: &SampleSpec, _: &Progress, _: &Walks, _: &Context<Self::Goal>, _: &dyn Library) {}
+    fn brief(
+        _: &SampleSpec,
+        _: &SampleState,
+        _: &Walks,
+        _: &Context<Self::Goal>,
+        _: &dyn StoredCovers,
+    ) {
+    }
 
     fn run(spec: &SampleSpec, shard: &Walks, (): &(), slice: &mut Slice) -> Option<Outcome<Self>> {
         let mut walker = Walker::new(&Shape::full(spec.board));
@@ -114,7 +134,11 @@ impl Kind for Sample {
         })
     }
 
-    fn absorb(_: &SampleSpec, state: &mut Progress, report: Report<Self>) -> Result<(), Malformed> {
+    fn absorb(
+        _: &SampleSpec,
+        state: &mut SampleState,
+        report: Report<Self>,
+    ) -> Result<(), Malformed> {
         let left = report
             .remainder
             .iter()
@@ -128,36 +152,33 @@ impl Kind for Sample {
         Ok(())
     }
 
-    fn status(_: &SampleSpec, state: &Progress, context: &Context<Self::Goal>) -> Status {
+    fn status(_: &SampleSpec, state: &SampleState, context: &Context<Self::Goal>) -> Status {
         match context.goal {
             Some(goal) if state.generated >= goal => Status::GoalReached,
             _ => Status::Searching,
         }
     }
 
-    fn summary(_: &SampleSpec, state: &Progress, context: &Context<Self::Goal>) -> Summary {
-        let (generated, harvest) = (state.generated, context.harvest);
+    fn summary(_: &SampleSpec, state: &SampleState, context: &Context<Self::Goal>) -> Summary {
+        let (generated, solutions) = (state.generated, context.solutions);
         let headline = format!(
             "proved lower bound: {} closed tours, in {} classes, from {generated} generated ({} distinct)",
-            harvest.members, harvest.classes, harvest.distinct
+            solutions.members, solutions.classes, solutions.distinct
         );
         let fraction = context
             .goal
             .map(|goal| (generated as f64 / goal.max(1) as f64).min(1.0));
-        Summary {
-            fraction,
-            ..Summary::new(headline)
-        }
-        .with("lower_bound", harvest.members.to_string())
-        .with("generated", generated)
-        .with("distinct", harvest.distinct)
-        .with("classes", harvest.classes)
+        Summary::new(headline, Answer::Bound(Some(solutions.members.into())))
+            .done(fraction)
+            .with("generated", generated)
+            .with("distinct", solutions.distinct)
+            .with("classes", solutions.classes)
     }
 
     fn demand(_: &SampleSpec, _: &Walks) -> Demand {
         // The store is quickest with whole shards.
         Demand {
-            patience: Duration::from_millis(250),
+            least_time: Duration::from_millis(250),
             ..Demand::default()
         }
     }

@@ -5,18 +5,18 @@ use serde_json::{Value, json};
 use super::*;
 use crate::{
     Kind, Status, Summary,
-    testing::{Schedule, drive},
+    testing::{Slicing, drive},
 };
 
 fn closed(rows: u32, cols: u32) -> Question {
     Question::closed(Shape::full(Board::new(rows, cols)))
 }
 
-fn schedule(seed: u64, units: u64) -> Schedule {
-    Schedule {
+fn slicing(seed: u64, units: u64) -> Slicing {
+    Slicing {
         seed,
         units,
-        ..Schedule::default()
+        ..Slicing::default()
     }
 }
 
@@ -30,9 +30,9 @@ fn a_count_is_the_same_however_it_is_sliced() {
         (closed(7, 7), "0"),
     ] {
         for seed in 0..2 {
-            let driven = drive(Frontier, &question, &(), schedule(seed, 50_000));
+            let driven = drive(Frontier, &question, &(), slicing(seed, 50_000));
             assert_eq!(
-                (driven.status, &driven.summary.fields["count"]),
+                (driven.status, &driven.summary.figures()["count"]),
                 (Status::Done, &json!(count))
             );
             assert_eq!(driven.summary.fraction, Some(1.0));
@@ -42,9 +42,9 @@ fn a_count_is_the_same_however_it_is_sliced() {
 
 #[test]
 fn an_unfinished_count_shows_no_total() {
-    let few = Schedule {
+    let few = Slicing {
         slices: 3,
-        ..schedule(0, 1_000)
+        ..slicing(0, 1_000)
     };
     let spec = EnumerateSpec {
         question: closed(6, 6),
@@ -60,7 +60,7 @@ fn an_unfinished_count_shows_no_total() {
         assert!(summary.headline.starts_with("not yet counted") && summary.fraction < Some(1.0));
         assert!(
             summary
-                .fields
+                .figures()
                 .iter()
                 .all(|(key, value)| key == "closed" || value.is_null())
         );
@@ -69,15 +69,15 @@ fn an_unfinished_count_shows_no_total() {
 
 #[test]
 fn work_that_a_stop_would_lose_is_named() {
-    let unstarted = Schedule {
+    let unstarted = Slicing {
         slices: 0,
-        ..Schedule::default()
+        ..Slicing::default()
     };
     let warns = |summary: Summary| summary.headline.contains("starts again if it is stopped");
-    let count = |question, schedule| drive(Frontier, &question, &(), schedule).summary;
+    let count = |question, slicing| drive(Frontier, &question, &(), slicing).summary;
     assert!(warns(count(closed(6, 9), unstarted)));
     assert!(!warns(count(closed(6, 8), unstarted)));
-    assert!(!warns(count(closed(3, 10), Schedule::default())));
+    assert!(!warns(count(closed(3, 10), Slicing::default())));
     let (question, seed) = (closed(6, 8), 0);
     let board = question.board();
     assert!(warns(
@@ -90,14 +90,14 @@ fn work_that_a_stop_would_lose_is_named() {
 
 #[test]
 fn shards_that_do_not_fit_are_returned_and_prove_nothing() {
-    let cramped = Schedule {
+    let cramped = Slicing {
         memory: 20_000,
         slices: 10,
-        ..Schedule::default()
+        ..Slicing::default()
     };
     for question in [closed(6, 8), closed(6, 12)] {
         assert_eq!(
-            drive(Frontier, &question, &(), cramped).summary.fields["count"],
+            drive(Frontier, &question, &(), cramped).summary.figures()["count"],
             Value::Null
         );
     }
@@ -110,14 +110,14 @@ fn shards_that_do_not_fit_are_returned_and_prove_nothing() {
         cramped,
     );
     assert_eq!(
-        (&driven.summary.fields["lower_bound"], driven.certificate),
+        (&driven.summary.figures()["lower_bound"], driven.certificate),
         (&Value::Null, None)
     );
 }
 
 #[test]
 fn a_remainder_that_skips_or_repeats_positions_is_refused() {
-    let mut line = line::Line::new(0);
+    let mut line = ranges::CountState::new(0);
     for remainder in [
         [10..20, 30..50],
         [10..30, 20..50],
@@ -139,8 +139,8 @@ fn enumeration_counts_and_keeps_the_classes_of_6x6() {
         classes: true,
         keep: true,
     };
-    let driven = drive(Enumerate, &spec, &(), schedule(0, 2_000));
-    let (fields, harvest) = (driven.summary.fields, driven.facts.harvest);
+    let driven = drive(Enumerate, &spec, &(), slicing(0, 2_000));
+    let (fields, solutions) = (driven.summary.figures(), driven.facts.solutions);
     assert_eq!(
         (&fields["count"], &fields["classes"]),
         (&json!("9862"), &json!(1245))
@@ -150,7 +150,7 @@ fn enumeration_counts_and_keeps_the_classes_of_6x6() {
         json!({"quarter-turn": 5, "half-turn": 17, "none": 1223})
     );
     assert_eq!(
-        (harvest.classes, harvest.members, &fields["kept_all"]),
+        (solutions.classes, solutions.members, &fields["kept_all"]),
         (1245, 9862, &json!(true))
     );
 }
@@ -163,7 +163,7 @@ fn classes_with_a_given_end_are_told_apart_from_those_stored() {
         classes: true,
         keep: true,
     };
-    let headline = drive(Enumerate, &spec, &(), Schedule::default())
+    let headline = drive(Enumerate, &spec, &(), Slicing::default())
         .summary
         .headline;
     assert!(
@@ -180,12 +180,12 @@ fn a_block_bound_comes_with_a_certificate_that_checks() {
             board: Board::new(7, 8),
         },
         &(),
-        Schedule::default(),
+        Slicing::default(),
     );
     let document = driven.certificate.unwrap();
     assert_eq!(
         (&document["kind"], &document["lower_bound"]),
-        (&json!("bound"), &driven.summary.fields["lower_bound"])
+        (&json!("bound"), &driven.summary.figures()["lower_bound"])
     );
     let certificate: Certificate = serde_json::from_value(document).unwrap();
     assert!(
@@ -199,18 +199,18 @@ fn sampling_generates_its_goal_exactly_and_never_passes_the_count() {
         board: Board::new(6, 6),
         seed: 0,
     };
-    let sampled = |seed| drive(Sample, &spec, &Some(2_000), schedule(seed, 20_000));
+    let sampled = |seed| drive(Sampling, &spec, &Some(2_000), slicing(seed, 20_000));
     let driven = sampled(0);
-    let harvest = driven.facts.harvest;
+    let solutions = driven.facts.solutions;
     assert_eq!(
-        (driven.status, &driven.summary.fields["generated"]),
+        (driven.status, &driven.summary.figures()["generated"]),
         (Status::GoalReached, &json!(2_000))
     );
     assert!(
-        0 < harvest.classes && harvest.classes < harvest.distinct,
-        "{harvest:?}"
+        0 < solutions.classes && solutions.classes < solutions.distinct,
+        "{solutions:?}"
     );
-    assert!(harvest.distinct < harvest.members && harvest.members <= 9_862);
+    assert!(solutions.distinct < solutions.members && solutions.members <= 9_862);
     assert_eq!(sampled(1).summary, driven.summary);
 }
 
@@ -220,10 +220,10 @@ fn an_estimate_stops_at_its_precision_whatever_the_order_of_its_runs() {
         question: closed(5, 8),
         seed: 0,
     };
-    let estimated = |seed| drive(Estimate, &spec, &Some(0.05), schedule(seed, 200_000));
+    let estimated = |seed| drive(Estimate, &spec, &Some(0.05), slicing(seed, 200_000));
     let driven = estimated(0);
     let figure = |key: &str| {
-        driven.summary.fields[key]
+        driven.summary.figures()[key]
             .as_str()
             .unwrap()
             .parse::<f64>()
@@ -244,9 +244,9 @@ fn an_estimate_that_samples_nothing_ends_and_stays_an_estimate() {
         question: closed(3, 10),
         seed: 0,
     };
-    let driven = drive(Estimate, &spec, &None, Schedule::default());
+    let driven = drive(Estimate, &spec, &None, Slicing::default());
     assert_eq!(
-        (driven.status, &driven.summary.fields["estimate"]),
+        (driven.status, &driven.summary.figures()["estimate"]),
         (Status::Done, &json!("1.600e1"))
     );
     assert!(driven.summary.headline.starts_with("statistical estimate"));

@@ -1,15 +1,18 @@
-use knights_board::Cover;
-use knights_cover::ladder::{Ladder, Pool, Rungs};
+use knights_board::{Board, Cover, Problem};
+use knights_cover::{
+    exact,
+    ladder::{Ladder, Pool, Rungs},
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Question, Target,
-    progress::{Found, Progress, STEPS_PER_SLICE, beats, instance, local_demand},
+    CoverSpec, Target,
+    heuristic::{HeuristicState, STEPS_PER_SLICE, SymmetricCover, beats, instance, local_demand},
     quick_proof::QuickProof,
 };
 use crate::{
-    Context, Demand, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject,
-    Summary, Table,
+    Context, Demand, Description, DetailTable, Kind, Malformed, Outcome, Refusal, Report,
+    SearchCommand, Slice, Status, StoredCovers, Summary,
 };
 
 /// The default search. Every worker makes moves on the [`Ladder`], drawing from one stored pool
@@ -18,15 +21,15 @@ pub struct Auto;
 
 /// The shared pool.
 #[derive(Serialize, Deserialize)]
-pub struct State {
-    progress: Progress,
+pub struct AutoState {
+    progress: HeuristicState,
     pool: Pool,
     proof: QuickProof,
 }
 
 /// Some moves on the ladder.
 #[derive(Serialize, Deserialize)]
-pub struct Moves {
+pub struct AutoShard {
     seed: u64,
     first: First,
 }
@@ -44,7 +47,7 @@ enum First {
 
 /// The pool, and the cover to beat.
 #[derive(Serialize, Deserialize)]
-pub struct Brief {
+pub struct AutoBrief {
     pool: Pool,
     best: Option<Cover>,
 }
@@ -52,7 +55,7 @@ pub struct Brief {
 /// What the moves gained.
 #[derive(Serialize, Deserialize)]
 pub struct Gains {
-    found: Found,
+    found: SymmetricCover,
     pooled: Vec<Cover>,
     /// The lower bound from the quick proof.
     proved: Option<u32>,
@@ -60,50 +63,63 @@ pub struct Gains {
 
 impl Kind for Auto {
     const NAME: &'static str = "cover/auto";
-    const VERSION: u32 = 1;
+    const COMMAND: SearchCommand = SearchCommand::Cover;
+    const FORMAT: u32 = 1;
+    /// The slices that it logs are the exact kernel's.
+    const KERNEL: u32 = exact::VERSION;
     const HEURISTIC: bool = true;
-    const ENDLESS: bool = true;
 
-    type Spec = Question;
+    type Spec = CoverSpec;
     type Goal = Target;
-    type State = State;
-    type Shard = Moves;
-    type Brief = Brief;
+    type State = AutoState;
+    type Shard = AutoShard;
+    type Brief = AutoBrief;
     type Tally = Gains;
 
-    fn subject(question: &Question) -> Subject {
-        Subject::Covers(question.problem)
+    fn problem(spec: &CoverSpec) -> Problem {
+        Problem::Covers(spec.problem)
     }
 
-    fn begin(question: &Question, neighbours: &[(Question, State)]) -> Result<State, Refusal> {
-        let (progress, mut pool) = (Progress::begin(question)?, Pool::default());
-        let rungs = Rungs::up_to(instance(question));
+    fn describe(spec: &CoverSpec, asked: Board) -> Description {
+        spec.describe("auto", asked)
+    }
+
+    fn endless(target: &Target) -> bool {
+        target.is_none()
+    }
+
+    fn begin(
+        spec: &CoverSpec,
+        neighbours: &[(CoverSpec, AutoState)],
+    ) -> Result<AutoState, Refusal> {
+        let (progress, mut pool) = (HeuristicState::begin(spec)?, Pool::default());
+        let rungs = Rungs::up_to(instance(spec));
         let alike = neighbours
             .iter()
-            .filter(|(other, _)| question.differs_only_in_size(other));
+            .filter(|(other, _)| spec.differs_only_in_size(other));
         for cover in alike.flat_map(|(_, state)| state.pool.covers()) {
             if rungs.pooled_on(cover.board()).is_some() {
                 pool.admit(cover.clone());
             }
         }
-        let proof = QuickProof::new(instance(question));
-        Ok(State {
+        let proof = QuickProof::new(instance(spec));
+        Ok(AutoState {
             progress,
             pool,
             proof,
         })
     }
 
-    fn plan(question: &Question, state: &mut State, context: &Context<Target>) -> Vec<Moves> {
+    fn plan(spec: &CoverSpec, state: &mut AutoState, context: &Context<Target>) -> Vec<AutoShard> {
         // Until there is a cover, so that no worker reports a worse one than the user gave.
-        let adopt = question.from.is_some()
-            && (state.progress.is_new() || state.progress.size(question, context).is_none());
-        let proof = (!adopt && state.proof.start(context.goal.is_some())).then_some(Moves {
+        let adopt = spec.from.is_some()
+            && (state.progress.is_new() || state.progress.size(spec, context).is_none());
+        let proof = (!adopt && state.proof.start(context.goal.is_some())).then_some(AutoShard {
             seed: 0,
             first: First::Prove,
         });
-        let moves = |_| Moves {
-            seed: state.progress.next_seed(question),
+        let moves = |_| AutoShard {
+            seed: state.progress.next_seed(spec),
             first: if adopt { First::Adopt } else { First::Any },
         };
         proof
@@ -113,25 +129,25 @@ impl Kind for Auto {
     }
 
     fn brief(
-        question: &Question,
-        state: &State,
-        _: &Moves,
+        spec: &CoverSpec,
+        state: &AutoState,
+        _: &AutoShard,
         context: &Context<Target>,
-        library: &dyn Library,
-    ) -> Brief {
-        Brief {
+        stored: &dyn StoredCovers,
+    ) -> AutoBrief {
+        AutoBrief {
             pool: state.pool.clone(),
-            best: state.progress.best(question, context, library),
+            best: state.progress.best(spec, context, stored),
         }
     }
 
     fn run(
-        question: &Question,
-        moves: &Moves,
-        brief: &Brief,
+        spec: &CoverSpec,
+        moves: &AutoShard,
+        brief: &AutoBrief,
         slice: &mut Slice,
     ) -> Option<Outcome<Self>> {
-        let (instance, budget) = (instance(question), &slice.budget);
+        let (instance, budget) = (instance(spec), &slice.budget);
         let (mut pool, size) = (brief.pool.clone(), brief.best.as_ref().map(Cover::size));
         if let First::Prove = moves.first {
             let proof = QuickProof::run(instance, brief.best.as_ref(), budget);
@@ -140,8 +156,8 @@ impl Kind for Auto {
                 pooled: Vec::new(),
                 proved: Some(proof.lower_bound()),
             };
-            return Some(Found::outcome(
-                question,
+            return Some(SymmetricCover::outcome(
+                spec,
                 proof.cover().cloned(),
                 size,
                 gains,
@@ -156,7 +172,7 @@ impl Kind for Auto {
         if let First::Rise(cover) = &moves.first {
             ladder.rising = Some(cover.clone());
         }
-        match (&moves.first, &question.from) {
+        match (&moves.first, &spec.from) {
             (First::Adopt, Some(knights)) => ladder.adopt(knights, budget),
             _ => ladder.advance(budget),
         }
@@ -174,7 +190,7 @@ impl Kind for Auto {
                 && !brief.pool.of(cover.board()).contains(cover)
         };
         let pooled = ladder.pool().covers().filter(is_gain).cloned().collect();
-        let remainder = ladder.rising.take().map(|cover| Moves {
+        let remainder = ladder.rising.take().map(|cover| AutoShard {
             seed: ladder.next_seed(),
             first: First::Rise(cover),
         });
@@ -183,8 +199,8 @@ impl Kind for Auto {
             pooled,
             proved: None,
         };
-        Some(Found::outcome(
-            question,
+        Some(SymmetricCover::outcome(
+            spec,
             ladder.best().cloned(),
             size,
             gains,
@@ -193,8 +209,8 @@ impl Kind for Auto {
     }
 
     fn absorb(
-        question: &Question,
-        state: &mut State,
+        spec: &CoverSpec,
+        state: &mut AutoState,
         report: Report<Self>,
     ) -> Result<(), Malformed> {
         let (
@@ -204,7 +220,7 @@ impl Kind for Auto {
                 proved,
             },
             rungs,
-        ) = (report.tally, Rungs::up_to(instance(question)));
+        ) = (report.tally, Rungs::up_to(instance(spec)));
         let is_valid = |cover: &Cover| {
             let rung = rungs.pooled_on(cover.board());
             rung.is_some_and(|rung| rung.accepts(cover))
@@ -212,7 +228,7 @@ impl Kind for Auto {
         if !pooled.iter().all(is_valid) {
             return Err(Malformed("a cover for the pool is false".into()));
         }
-        state.progress.absorb(question, found)?;
+        state.progress.absorb(spec, found)?;
         if let First::Prove = report.shard.first {
             state.progress.bound = state.progress.bound.max(proved);
             state.proof = QuickProof::Over;
@@ -225,11 +241,11 @@ impl Kind for Auto {
         Ok(())
     }
 
-    fn status(question: &Question, state: &State, context: &Context<Target>) -> Status {
-        state.progress.status(question, context)
+    fn status(spec: &CoverSpec, state: &AutoState, context: &Context<Target>) -> Status {
+        state.progress.status(spec, context)
     }
 
-    fn summary(question: &Question, state: &State, context: &Context<Target>) -> Summary {
+    fn summary(spec: &CoverSpec, state: &AutoState, context: &Context<Target>) -> Summary {
         let rows = state.pool.boards().map(|covers| {
             let (best, worst) = (&covers[0], &covers[covers.len() - 1]);
             let board = best.board().to_string();
@@ -240,32 +256,29 @@ impl Kind for Auto {
                 worst.size().into(),
             ]
         });
-        let pool = Table {
+        let pool = DetailTable {
             name: "pool".into(),
             columns: ["board", "covers", "best", "worst"]
                 .map(String::from)
                 .into(),
             rows: rows.collect(),
         };
-        Summary {
-            tables: vec![pool],
-            ..state.progress.summary(question, context)
-        }
-        .with("proving", state.proof != QuickProof::Over)
+        let proving = state.proof != QuickProof::Over;
+        state.progress.summary(spec, proving, context).table(pool)
     }
 
-    fn demand(question: &Question, moves: &Moves) -> Demand {
+    fn demand(spec: &CoverSpec, moves: &AutoShard) -> Demand {
         match moves.first {
-            First::Prove => QuickProof::demand(instance(question)),
-            _ => local_demand(question),
+            First::Prove => QuickProof::demand(instance(spec)),
+            _ => local_demand(spec),
         }
     }
 
-    fn replayable(moves: &Moves) -> bool {
+    fn replayable(moves: &AutoShard) -> bool {
         matches!(moves.first, First::Prove)
     }
 
-    fn proved(_: &Question, state: &State) -> Option<u32> {
+    fn proved(_: &CoverSpec, state: &AutoState) -> Option<u32> {
         state.progress.bound
     }
 }

@@ -1,30 +1,30 @@
 use knights_board::{Board, Cover, CoverProblem, Rule, Square, Symmetry};
 use knights_cover::Instance;
 
-use super::{Auto, Local, Question, Rubin, Target, published};
+use super::{Auto, CoverSpec, Local, Rubin, Target, published};
 use crate::{
     Kind, Refusal, Status,
-    testing::{Driven, Schedule, drive},
+    testing::{Driven, Slicing, drive},
 };
 
-fn plain(rows: u32, cols: u32) -> Question {
-    Question::new(CoverProblem::plain(Board::new(rows, cols)))
+fn plain(rows: u32, cols: u32) -> CoverSpec {
+    CoverSpec::new(CoverProblem::plain(Board::new(rows, cols)))
 }
 
-fn search<K: Kind<Spec = Question, Goal = Target>>(
+fn search<K: Kind<Spec = CoverSpec, Goal = Target>>(
     kind: K,
-    question: &Question,
+    question: &CoverSpec,
     target: u32,
 ) -> Driven {
-    let schedule = Schedule {
+    let slicing = Slicing {
         units: 400_000,
         slices: 200,
-        ..Schedule::default()
+        ..Slicing::default()
     };
-    drive(kind, question, &Some(target), schedule)
+    drive(kind, question, &Some(target), slicing)
 }
 
-fn by_each_method(question: &Question, target: u32) -> [Driven; 3] {
+fn by_each_method(question: &CoverSpec, target: u32) -> [Driven; 3] {
     [
         search(Rubin, question, target),
         search(Local, question, target),
@@ -43,7 +43,7 @@ fn each_method_reaches_the_published_sizes() {
         let Some(known) = published(problem) else {
             continue;
         };
-        for driven in by_each_method(&Question::new(problem), known.knights) {
+        for driven in by_each_method(&CoverSpec::new(problem), known.knights) {
             assert_eq!(
                 driven.facts.best.map(|best| best.size),
                 Some(known.knights),
@@ -69,7 +69,7 @@ fn a_cover_that_meets_the_bound_ends_the_search_and_a_target_below_it_is_impossi
 
 #[test]
 fn a_search_under_a_symmetry_shows_its_own_cover_and_claims_no_bound() {
-    let question = Question {
+    let question = CoverSpec {
         symmetry: Some(Symmetry::FlipTopBottom),
         ..plain(9, 12)
     };
@@ -79,26 +79,26 @@ fn a_search_under_a_symmetry_shows_its_own_cover_and_claims_no_bound() {
             (driven.status, driven.facts.lower_bound),
             (Status::GoalReached, 0)
         );
-        assert!(instance.accepts(&driven.summary.cover.unwrap()));
+        assert!(instance.accepts(&driven.symmetric_cover()));
     }
 }
 
 #[test]
 fn the_first_slice_mends_a_start_that_is_nearly_a_best_cover() {
-    let symmetric = Question {
+    let symmetric = CoverSpec {
         symmetry: Some(Symmetry::FlipLeftRight),
         ..plain(44, 44)
     };
-    let good = search(Local, &symmetric, 280).summary.cover.unwrap();
+    let good = search(Local, &symmetric, 280).symmetric_cover();
     let knights = good.knights().skip(1).chain([Square::new(20, 20)]);
-    let question = Question {
+    let question = CoverSpec {
         from: Some(Cover::new(good.board(), knights)),
         ..plain(44, 44)
     };
-    let brief = Schedule {
+    let brief = Slicing {
         units: 20_000,
         slices: 1,
-        ..Schedule::default()
+        ..Slicing::default()
     };
     for driven in [
         drive(Local, &question, &None, brief),

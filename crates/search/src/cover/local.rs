@@ -1,14 +1,14 @@
-use knights_board::Cover;
+use knights_board::{Board, Cover, Problem};
 use knights_cover::local::LocalSearch;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Question, Target,
-    progress::{Found, Progress, STEPS_PER_SLICE, beats, instance, local_demand},
+    CoverSpec, Target,
+    heuristic::{HeuristicState, STEPS_PER_SLICE, SymmetricCover, beats, instance, local_demand},
 };
 use crate::{
-    Context, Demand, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject,
-    Summary,
+    Context, Demand, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand, Slice,
+    Status, StoredCovers, Summary,
 };
 
 /// Weighted local search with restarts. A shard is a seed, good for a few runs.
@@ -16,7 +16,7 @@ pub struct Local;
 
 /// Some runs of the local search.
 #[derive(Serialize, Deserialize)]
-pub struct Runs {
+pub struct LocalShard {
     seed: u64,
     /// Whether they start from the user's knights, as the first and every second shard does.
     from_given: bool,
@@ -24,30 +24,46 @@ pub struct Runs {
 
 impl Kind for Local {
     const NAME: &'static str = "cover/local";
-    const VERSION: u32 = 1;
+    const COMMAND: SearchCommand = SearchCommand::Cover;
+    const FORMAT: u32 = 1;
+    const KERNEL: u32 = 1;
     const HEURISTIC: bool = true;
-    const ENDLESS: bool = true;
 
-    type Spec = Question;
+    type Spec = CoverSpec;
     type Goal = Target;
-    type State = Progress;
-    type Shard = Runs;
+    type State = HeuristicState;
+    type Shard = LocalShard;
     /// The cover to beat.
     type Brief = Option<Cover>;
-    type Tally = Found;
+    type Tally = SymmetricCover;
 
-    fn subject(question: &Question) -> Subject {
-        Subject::Covers(question.problem)
+    fn problem(spec: &CoverSpec) -> Problem {
+        Problem::Covers(spec.problem)
     }
 
-    fn begin(question: &Question, _: &[(Question, Progress)]) -> Result<Progress, Refusal> {
-        Progress::begin(question)
+    fn describe(spec: &CoverSpec, asked: Board) -> Description {
+        spec.describe("local", asked)
     }
 
-    fn plan(question: &Question, progress: &mut Progress, context: &Context<Target>) -> Vec<Runs> {
-        let seeds = (context.outstanding..context.wanted).map(|_| progress.next_seed(question));
+    fn endless(target: &Target) -> bool {
+        target.is_none()
+    }
+
+    fn begin(
+        spec: &CoverSpec,
+        _: &[(CoverSpec, HeuristicState)],
+    ) -> Result<HeuristicState, Refusal> {
+        HeuristicState::begin(spec)
+    }
+
+    fn plan(
+        spec: &CoverSpec,
+        progress: &mut HeuristicState,
+        context: &Context<Target>,
+    ) -> Vec<LocalShard> {
+        let seeds = (context.outstanding..context.wanted).map(|_| progress.next_seed(spec));
         seeds
-            .map(|seed| Runs {
+            .map(|seed| LocalShard {
                 seed,
                 from_given: seed % 2 == 1,
             })
@@ -55,29 +71,29 @@ impl Kind for Local {
     }
 
     fn brief(
-        question: &Question,
-        progress: &Progress,
-        _: &Runs,
+        spec: &CoverSpec,
+        progress: &HeuristicState,
+        _: &LocalShard,
         context: &Context<Target>,
-        library: &dyn Library,
+        stored: &dyn StoredCovers,
     ) -> Option<Cover> {
-        progress.best(question, context, library)
+        progress.best(spec, context, stored)
     }
 
     fn run(
-        question: &Question,
-        runs: &Runs,
+        spec: &CoverSpec,
+        runs: &LocalShard,
         best: &Option<Cover>,
         slice: &mut Slice,
     ) -> Option<Outcome<Self>> {
-        let mut search = LocalSearch::new(instance(question), runs.seed);
-        let (given, size) = (question.from.as_ref(), best.as_ref().map(Cover::size));
+        let mut search = LocalSearch::new(instance(spec), runs.seed);
+        let (given, size) = (spec.from.as_ref(), best.as_ref().map(Cover::size));
         let start = if search.sees_whole_board() {
             given.filter(|_| runs.from_given || best.is_none())
         } else {
             // There is no time to start again, so go on from the smaller of the two.
             let given = given.filter(|given| runs.from_given && beats(given, size));
-            given.or(best.as_ref()).or(question.from.as_ref())
+            given.or(best.as_ref()).or(spec.from.as_ref())
         };
         let cover = loop {
             let cover = search.run(start, &slice.budget);
@@ -88,30 +104,36 @@ impl Kind for Local {
                 break cover;
             }
         };
-        Some(Found::outcome(question, cover, size, |found| found, None))
+        Some(SymmetricCover::outcome(
+            spec,
+            cover,
+            size,
+            |found| found,
+            None,
+        ))
     }
 
     fn absorb(
-        question: &Question,
-        progress: &mut Progress,
+        spec: &CoverSpec,
+        progress: &mut HeuristicState,
         report: Report<Self>,
     ) -> Result<(), Malformed> {
-        progress.absorb(question, report.tally)
+        progress.absorb(spec, report.tally)
     }
 
-    fn status(question: &Question, progress: &Progress, context: &Context<Target>) -> Status {
-        progress.status(question, context)
+    fn status(spec: &CoverSpec, progress: &HeuristicState, context: &Context<Target>) -> Status {
+        progress.status(spec, context)
     }
 
-    fn summary(question: &Question, progress: &Progress, context: &Context<Target>) -> Summary {
-        progress.summary(question, context)
+    fn summary(spec: &CoverSpec, progress: &HeuristicState, context: &Context<Target>) -> Summary {
+        progress.summary(spec, false, context)
     }
 
-    fn demand(question: &Question, _: &Runs) -> Demand {
-        local_demand(question)
+    fn demand(spec: &CoverSpec, _: &LocalShard) -> Demand {
+        local_demand(spec)
     }
 
-    fn proved(_: &Question, progress: &Progress) -> Option<u32> {
+    fn proved(_: &CoverSpec, progress: &HeuristicState) -> Option<u32> {
         progress.bound
     }
 }

@@ -2,18 +2,18 @@
 
 mod auto;
 mod exact;
+mod heuristic;
 #[cfg(test)]
 mod heuristics_tests;
 mod local;
-mod progress;
 mod published;
-mod question;
 mod quick_proof;
 mod rubin;
+mod spec;
 
 pub use auto::Auto;
-pub use exact::{Exact, ExactQuestion};
+pub use exact::{Exact, ExactSpec};
 pub use local::Local;
 pub use published::{Published, published};
-pub use question::{Question, Target};
 pub use rubin::Rubin;
+pub use spec::{CoverSpec, Target};

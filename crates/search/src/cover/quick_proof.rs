@@ -80,7 +80,7 @@ impl QuickProof {
             memo_bytes: 0,
             slice_bytes: Strip::preferred(instance)
                 .map_or_else(|| Tree::bytes(instance), Strip::bytes),
-            patience: Duration::from_millis(1500),
+            least_time: Duration::from_millis(1500),
         }
     }
 }
@@ -92,8 +92,8 @@ mod tests {
     use super::*;
     use crate::{
         Status,
-        cover::{Auto, Question},
-        testing::{Schedule, drive},
+        cover::{Auto, CoverSpec},
+        testing::{Slicing, drive},
     };
 
     #[test]
@@ -111,13 +111,13 @@ mod tests {
             (4, 600, None, Status::Done, 400),
             (8, 8, Some(11), Status::GoalImpossible, 12),
         ] {
-            let question = Question::new(CoverProblem::plain(Board::new(rows, cols)));
-            let schedule = Schedule {
+            let question = CoverSpec::new(CoverProblem::plain(Board::new(rows, cols)));
+            let slicing = Slicing {
                 units: 1_000_000,
                 slices: 20,
-                ..Schedule::default()
+                ..Slicing::default()
             };
-            let driven = drive(Auto, &question, &target, schedule);
+            let driven = drive(Auto, &question, &target, slicing);
             assert_eq!((driven.status, driven.facts.lower_bound), (status, bound));
         }
     }

@@ -1,19 +1,20 @@
 use std::time::Duration;
 
+use knights_board::{Board, Problem};
 use knights_cover::{
     DualWeights,
-    rubin::{self, MAX_SQUARES, Pass, Recursion, SCORINGS, SQUARE, Tuning},
+    rubin::{MAX_SQUARES, Pass, Recursion, SCORINGS, SQUARE, Statistics, Tuning},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Question, Target,
-    progress::{Found, Progress, instance},
+    CoverSpec, Target,
+    heuristic::{HeuristicState, SymmetricCover, instance},
 };
 use crate::{
-    Context, Demand, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject,
-    Summary, Table,
+    Context, Demand, Description, DetailTable, Kind, Malformed, Outcome, Refusal, Report,
+    SearchCommand, Slice, Status, StoredCovers, Summary,
 };
 
 /// Rubin's recursion. A shard is one pass over the board, with its own scoring and quota.
@@ -21,54 +22,66 @@ pub struct Rubin;
 
 /// The cutoffs so far, and what the passes have met.
 #[derive(Serialize, Deserialize)]
-pub struct State {
-    progress: Progress,
+pub struct RubinState {
+    progress: HeuristicState,
     tuning: Tuning,
-    tally: rubin::Tally,
+    tally: Statistics,
     passes: u64,
 }
 
 /// The pass with the latest cutoffs, and the size to beat.
 #[derive(Serialize, Deserialize)]
-pub struct Brief {
+pub struct RubinBrief {
     pass: Pass,
     size: Option<u32>,
 }
 
 /// What a slice met, and the cutoffs that it left.
 #[derive(Serialize, Deserialize)]
-pub struct Tally {
-    found: Found,
-    met: rubin::Tally,
+pub struct RubinTally {
+    found: SymmetricCover,
+    met: Statistics,
     pass: Pass,
 }
 
 impl Kind for Rubin {
     const NAME: &'static str = "cover/rubin";
-    const VERSION: u32 = 1;
+    const COMMAND: SearchCommand = SearchCommand::Cover;
+    const FORMAT: u32 = 1;
+    const KERNEL: u32 = 1;
     const HEURISTIC: bool = true;
-    const ENDLESS: bool = true;
 
-    type Spec = Question;
+    type Spec = CoverSpec;
     type Goal = Target;
-    type State = State;
+    type State = RubinState;
     type Shard = Pass;
-    type Brief = Brief;
-    type Tally = Tally;
+    type Brief = RubinBrief;
+    type Tally = RubinTally;
 
-    fn subject(question: &Question) -> Subject {
-        Subject::Covers(question.problem)
+    fn problem(spec: &CoverSpec) -> Problem {
+        Problem::Covers(spec.problem)
     }
 
-    fn begin(question: &Question, neighbours: &[(Question, State)]) -> Result<State, Refusal> {
-        question.check()?;
-        let board = question.problem.board;
+    fn describe(spec: &CoverSpec, asked: Board) -> Description {
+        spec.describe("rubin", asked)
+    }
+
+    fn endless(target: &Target) -> bool {
+        target.is_none()
+    }
+
+    fn begin(
+        spec: &CoverSpec,
+        neighbours: &[(CoverSpec, RubinState)],
+    ) -> Result<RubinState, Refusal> {
+        spec.instance()?;
+        let board = spec.problem.board;
         if board.area() > MAX_SQUARES {
             return Err(Refusal::Usage(format!(
                 "{board} is past the recursion's limit of {MAX_SQUARES} squares: use --method auto"
             )));
         }
-        if question.from.is_some() {
+        if spec.from.is_some() {
             return Err(Refusal::Usage(
                 "the recursion starts from an empty board: use --from with --method local or auto"
                     .into(),
@@ -76,94 +89,91 @@ impl Kind for Rubin {
         }
         let last = neighbours
             .iter()
-            .find(|(other, _)| question.differs_only_in_size(other));
-        Ok(State {
-            progress: Progress::begin(question)?,
+            .find(|(other, _)| spec.differs_only_in_size(other));
+        Ok(RubinState {
+            progress: HeuristicState::begin(spec)?,
             tuning: last.map_or_else(Tuning::default, |(_, last)| last.tuning.for_next_board()),
-            tally: rubin::Tally::default(),
+            tally: Statistics::default(),
             passes: 0,
         })
     }
 
-    fn plan(question: &Question, state: &mut State, context: &Context<Target>) -> Vec<Pass> {
-        let seeds =
-            (context.outstanding..context.wanted).map(|_| state.progress.next_seed(question));
+    fn plan(spec: &CoverSpec, state: &mut RubinState, context: &Context<Target>) -> Vec<Pass> {
+        let seeds = (context.outstanding..context.wanted).map(|_| state.progress.next_seed(spec));
         seeds
-            .map(|seed| state.tuning.next_pass(question.problem.board, seed))
+            .map(|seed| state.tuning.next_pass(spec.problem.board, seed))
             .collect()
     }
 
     fn brief(
-        question: &Question,
-        state: &State,
+        spec: &CoverSpec,
+        state: &RubinState,
         pass: &Pass,
         context: &Context<Target>,
-        _: &dyn Library,
-    ) -> Brief {
-        Brief {
+        _: &dyn StoredCovers,
+    ) -> RubinBrief {
+        RubinBrief {
             pass: state.tuning.tuned(pass.clone()),
             // The recursion builds on no stored cover, so it has a result of its own to report.
-            size: match question.symmetry {
-                Some(_) => state.progress.size(question, context),
+            size: match spec.symmetry {
+                Some(_) => state.progress.size(spec, context),
                 None => context.own_best,
             },
         }
     }
 
     fn run(
-        question: &Question,
+        spec: &CoverSpec,
         _: &Pass,
-        brief: &Brief,
+        brief: &RubinBrief,
         slice: &mut Slice,
     ) -> Option<Outcome<Self>> {
-        let weights = slice.memos.get("dual weights", |_| {
-            Some(DualWeights::solve(question.problem))
-        })?;
+        let weights = slice
+            .memos
+            .get("dual weights", |_| Some(DualWeights::solve(spec.problem)))?;
         let warm = slice.warm.take::<Recursion>();
         let mut recursion = warm
             .filter(|recursion| *recursion.pass() == brief.pass)
-            .unwrap_or_else(|| Recursion::new(instance(question), &weights, brief.pass.clone()));
+            .unwrap_or_else(|| Recursion::new(instance(spec), &weights, brief.pass.clone()));
         let (cover, met) = recursion.run(brief.size.unwrap_or(u32::MAX), &slice.budget);
         let pass = recursion.pass().clone();
         let remainder = (!pass.is_finished()).then(|| {
             slice.warm.keep(recursion);
             pass.clone()
         });
-        let tally = |found| Tally { found, met, pass };
-        Some(Found::outcome(
-            question, cover, brief.size, tally, remainder,
+        let tally = |found| RubinTally { found, met, pass };
+        Some(SymmetricCover::outcome(
+            spec, cover, brief.size, tally, remainder,
         ))
     }
 
     fn absorb(
-        question: &Question,
-        state: &mut State,
+        spec: &CoverSpec,
+        state: &mut RubinState,
         report: Report<Self>,
     ) -> Result<(), Malformed> {
-        let Tally { found, met, pass } = report.tally;
-        state.progress.absorb(question, found)?;
+        let RubinTally { found, met, pass } = report.tally;
+        state.progress.absorb(spec, found)?;
         state.tally.add(&met);
         state.passes += u64::from(pass.is_finished());
         state.tuning.learn(pass);
         Ok(())
     }
 
-    fn status(question: &Question, state: &State, context: &Context<Target>) -> Status {
-        state.progress.status(question, context)
+    fn status(spec: &CoverSpec, state: &RubinState, context: &Context<Target>) -> Status {
+        state.progress.status(spec, context)
     }
 
-    fn summary(question: &Question, state: &State, context: &Context<Target>) -> Summary {
+    fn summary(spec: &CoverSpec, state: &RubinState, context: &Context<Target>) -> Summary {
         let quota = state
             .tuning
             .cutoffs
             .iter()
             .map(|cutoffs| cutoffs.quota)
             .max();
-        let summary = Summary {
-            tables: vec![depths(state)],
-            ..state.progress.summary(question, context)
-        };
+        let summary = state.progress.summary(spec, false, context);
         summary
+            .table(depths(state))
             .with("passes", state.passes)
             .with("quota", quota)
             .with("redundant", state.tally.redundant)
@@ -171,22 +181,22 @@ impl Kind for Rubin {
             .with("duplicate_solutions", state.tally.duplicate_solutions)
     }
 
-    fn demand(question: &Question, pass: &Pass) -> Demand {
+    fn demand(spec: &CoverSpec, pass: &Pass) -> Demand {
         Demand {
             memo_bytes: 0,
-            slice_bytes: pass.bytes(question.problem.board),
+            slice_bytes: pass.bytes(spec.problem.board),
             // A pass that goes on in another thread has lost its duplicate tables.
-            patience: Duration::from_secs(4),
+            least_time: Duration::from_secs(4),
         }
     }
 
-    fn proved(_: &Question, state: &State) -> Option<u32> {
+    fn proved(_: &CoverSpec, state: &RubinState) -> Option<u32> {
         state.progress.bound
     }
 }
 
 /// The table that Rubin's program printed after a run, with a cutoff for each scoring, in squares.
-fn depths(state: &State) -> Table {
+fn depths(state: &RubinState) -> DetailTable {
     let cutoff_names = SCORINGS.map(|blend| match blend {
         0 => "cutoff".into(),
         _ => format!("cutoff_{blend}"),
@@ -203,7 +213,7 @@ fn depths(state: &State) -> Table {
             let counts = [depth as u64, met.positions, met.duplicates].map(Value::from);
             counts.into_iter().chain(cutoffs).collect()
         });
-    Table {
+    DetailTable {
         name: "depths".into(),
         columns: names.into_iter().chain(cutoff_names).collect(),
         rows: rows.collect(),

@@ -5,10 +5,15 @@ mod rows;
 
 use std::{collections::BTreeMap, path::Path};
 
-use knights_board::Board;
+use knights_board::ProblemKey;
+use knights_model::{SearchId, Solution};
 
 use self::pages::Damaged;
-use crate::{Db, Error, Family, Result, SearchId, file, sealed::seal, solutions::solution};
+use crate::{
+    Db, Error, Result,
+    database::{file, sealed::seal},
+    solutions::solution,
+};
 
 /// What was kept, and what was lost.
 #[derive(Debug, Default)]
@@ -18,7 +23,7 @@ pub struct Salvaged {
     /// The solutions that were kept.
     pub solutions: u64,
     /// The solutions that are known to be lost.
-    pub lost_solutions: BTreeMap<(Family, Board), u64>,
+    pub lost_solutions: BTreeMap<ProblemKey, u64>,
     /// Every search that left a trace, with a few words on it and what it has suffered.
     pub searches: BTreeMap<SearchId, (String, Option<Damage>)>,
 }
@@ -88,17 +93,16 @@ pub fn salvage(
 /// Derives the counts and the best covers again from the solutions.
 fn recount_solutions(db: Db, salvaged: &mut Salvaged) -> Result<()> {
     let lost = &mut salvaged.lost_solutions;
-    for shelf in db.shelves(None)? {
-        *lost.entry((shelf.family, shelf.board)).or_default() += shelf.classes;
+    for count in db.solution_counts(None)? {
+        *lost.entry(count.family).or_default() += count.classes;
     }
-    db.0.execute_batch("DELETE FROM shelves; DELETE FROM bests")?;
+    db.0.execute_batch("DELETE FROM solution_counts; DELETE FROM best_solutions")?;
     let mut all = db.0.prepare("SELECT * FROM solutions ORDER BY id")?;
     for stored in all.query_map([], solution)? {
-        let crate::Solution { id, class, .. } = stored?;
-        db.offer_best(id, &class)?;
-        db.shelve(&class, 1, class.members)?;
+        let Solution { id, class, .. } = stored?;
+        db.register(id, &class, 1)?;
         salvaged.solutions += 1;
-        lost.entry((class.family, class.board))
+        lost.entry(class.family)
             .and_modify(|left| *left = left.saturating_sub(1));
     }
     lost.retain(|_, left| *left > 0);
@@ -119,7 +123,7 @@ fn examine(
         Err(error) => return Err(error),
     };
     let has_state = db.value("SELECT count(*) FROM states WHERE search = ?", [id])?;
-    let damage = if db.count_harvest(id)? != row.harvest {
+    let damage = if db.count_search_solutions(id)? != row.solutions {
         // Its claims may rest on the solutions that it has lost, and the log does not hold those.
         Some(Damage::Lost)
     } else if has_state {
@@ -130,7 +134,7 @@ fn examine(
             (true, true) => None,
         }
     } else if let Some(state) = db
-        .next_logged(id, 0)?
+        .next_logged(id, row.old_log)?
         .and_then(|log| first_state(&log.entry))
     {
         db.execute(

@@ -5,9 +5,10 @@
 
 use std::{collections::BTreeMap, fs::File, os::unix::fs::FileExt, path::Path};
 
+use knights_model::SearchId;
 use rusqlite::{Connection, Row};
 
-use crate::{Db, Error, Result, SearchId, file};
+use crate::{Db, Error, Result, database::file};
 
 /// The first byte of a page, from <https://sqlite.org/fileformat.html#b_tree_pages>.
 const INTERIOR_PAGES: [u8; 2] = [2, 5];

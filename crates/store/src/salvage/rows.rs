@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use knights_model::SearchId;
 use rusqlite::{
     Connection, ErrorCode, Row, params_from_iter,
     types::{ToSqlOutput, ValueRef},
@@ -9,7 +10,7 @@ use rusqlite::{
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::pages::Damaged;
-use crate::{Db, Result, SearchId, sealed::Unsealed};
+use crate::{Db, Result, database::sealed::Unsealed};
 
 /// Copies every table. Returns the damaged ones, with the rows that they lost if that is known.
 pub fn copy(damaged: &Damaged, new: &Connection) -> Result<BTreeMap<String, Option<u64>>> {
@@ -81,6 +82,7 @@ fn matches_checksum(table: &str, row: &Row) -> bool {
         "states" => is_sealed("state"),
         "shards" => is_sealed("body"),
         "log" => is_sealed("entry"),
+        "certificates" => is_sealed("certificate"),
         "solutions" => row
             .get::<_, Vec<u8>>("body")
             .is_ok_and(|body| row.get("hash") == Ok(xxh3_64(&body) as i64)),

@@ -95,7 +95,7 @@ impl<'a> Backtracker<'a> {
             };
             place_of[vertex as usize] = place;
         }
-        let colours = request.colours();
+        let colours = request.shape.colours();
         let spare_ends = [0, 1].map(|colour| {
             if request.closed {
                 0

@@ -80,7 +80,7 @@ impl Obstacle {
     }
 
     fn of_colours(request: &Request) -> Option<Self> {
-        let (colours, ends) = (request.colours(), request.ends());
+        let (colours, ends) = (request.shape.colours(), request.ends());
         match (colours[0].abs_diff(colours[1]), &ends[..]) {
             (0, &[start, end]) if start != end && start.colour() == end.colour() => {
                 Some(Self::SameColour(start, end))

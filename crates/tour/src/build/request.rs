@@ -61,16 +61,6 @@ impl Request {
         ends
     }
 
-    /// The squares of each colour.
-    pub(super) fn colours(&self) -> [usize; 2] {
-        let area = self.shape.board().area();
-        let mut colours = [area.div_ceil(2), area / 2];
-        for hole in self.shape.holes() {
-            colours[hole.colour() as usize] -= 1;
-        }
-        colours
-    }
-
     /// Whether `square` is on one of the two inner lines of a whole board with a side of four.
     pub(super) fn is_inner(&self, square: Square) -> bool {
         let board = self.shape.board();

@@ -10,10 +10,11 @@ use serde::Serialize;
 
 use self::reader::{Arrival, Reader};
 use crate::{
+    client::{Client, Rpc},
     exit::Exit,
-    output::{note, print, print_json},
+    logs::note,
+    output::{print, print_json},
     reading::Reading,
-    site::Site,
 };
 
 /// Standard error names every fault, and the JSON summary this many.
@@ -39,7 +40,7 @@ pub struct Args {
 }
 
 #[derive(Default, Serialize)]
-struct Summary {
+struct ImportTotals {
     new: u64,
     known: u64,
     invalid: u64,
@@ -48,7 +49,7 @@ struct Summary {
     worst: Option<Exit>,
 }
 
-impl Summary {
+impl ImportTotals {
     fn reject(&mut self, exit: Exit, fault: String) {
         note(&fault);
         self.invalid += 1;
@@ -58,7 +59,7 @@ impl Summary {
         }
     }
 
-    async fn store(&mut self, site: &Site, batch: Vec<Arrival>) -> Result<()> {
+    async fn store(&mut self, client: &Client, batch: Vec<Arrival>) -> Result<()> {
         let (mut places, mut solutions) = (Vec::new(), Vec::new());
         for arrival in batch {
             match arrival {
@@ -69,10 +70,13 @@ impl Summary {
                 Err(error) => self.reject(crate::exit::status(&error), format!("{error:#}")),
             }
         }
-        let reply = site
-            .call(ImportRequest { solutions }, async |control, request| {
-                control.import(request).await
-            })
+        let reply = client
+            .call(
+                ImportRequest {
+                    candidates: solutions,
+                },
+                Rpc::import,
+            )
             .await?;
         ensure!(
             reply.results.len() == places.len(),
@@ -95,24 +99,19 @@ impl Summary {
 }
 
 impl Args {
-    pub async fn run(self, site: &Site) -> Result<Exit> {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
         let (sender, mut batches) = tokio::sync::mpsc::channel(1);
         let reader = Reader::new(self.reading, sender);
         let reading = tokio::task::spawn_blocking(move || reader.read(&self.paths));
-        let mut summary = Summary::default();
+        let mut summary = ImportTotals::default();
         while let Some(batch) = batches.recv().await {
-            summary.store(site, batch).await?;
+            summary.store(client, batch).await?;
         }
         reading.await?;
         if self.json {
             print_json(&serde_json::to_value(&summary)?)?;
         } else {
-            let Summary {
-                new,
-                known,
-                invalid,
-                ..
-            } = summary;
+            let (new, known, invalid) = (summary.new, summary.known, summary.invalid);
             print(format_args!("{new} new, {known} known, {invalid} invalid"))?;
         }
         Ok(summary.worst.unwrap_or(Exit::Done))

@@ -7,10 +7,9 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use knights_board::{Board, CoverProblem};
-use knights_catalogue::{cover_family, proto_board};
+use knights_board::Problem;
 use knights_notation::{Document, FILE_LIMIT, ReadError};
-use knights_proto::{Family, Origin, Solution, Trait};
+use knights_proto::{Candidate, Origin};
 use prost::Message;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::Sender;
@@ -19,7 +18,7 @@ use walkdir::WalkDir;
 use crate::{
     exit::Exit,
     files,
-    output::note,
+    logs::note,
     reading::{Found, Reading, file_name},
 };
 
@@ -31,7 +30,7 @@ const BATCH_BYTES: usize = 4 << 20;
 const LONGEST_NAME: usize = 255;
 
 /// A solution and the place that it came from, or a fault that names its place.
-pub type Arrival = Result<(String, Solution)>;
+pub type Arrival = Result<(String, Candidate)>;
 
 pub struct Reader {
     reading: Reading,
@@ -156,35 +155,26 @@ impl Reader {
         document: Result<Document, ReadError>,
     ) -> Arrival {
         let wrong = |fault: String| Exit::No.because(format!("{place}: {fault}"));
-        let mut solution = Solution {
-            origin: Some(origin(keys, file)),
-            ..Solution::default()
-        };
+
         if keys["kind"] == "bound" {
             return Err(Exit::Usage.because(format!(
                 "{place}: a bound's certificate holds no solution; `knights check` verifies it"
             )));
         }
-        let board = match self.reading.found(document.with_context(|| place.clone())?) {
+        let (problem, body) = match self.reading.found(document.with_context(|| place.clone())?) {
             Found::Cover(problem, cover) => {
-                // The coordinator verifies it again, but knows nothing of the rule that it claims.
+                // The coordinator verifies it again.
                 if let Some(fault) = problem.faults(&cover).next() {
                     return Err(wrong(format!(
                         "not a cover of {problem}: {}",
                         fault.describe(problem.board)
                     )));
                 }
-                solution.set_family(cover_family(problem.torus));
-                solution.body = cover.bytes().into();
-                problem.board
+                (Problem::Covers(problem), cover.bytes().into())
             }
             Found::Tour(shape, tour) => {
-                solution.set_family(Family::Tour);
-                if keys["cycle"].as_bool().unwrap_or_else(|| tour.is_closed()) {
-                    solution.traits = Trait::Closed as u32;
-                }
-                (solution.size, solution.body) = (shape.area() as u32, tour.bytes());
-                tour.board
+                let closed = keys["cycle"].as_bool().unwrap_or_else(|| tour.is_closed());
+                (Problem::Tours { shape, closed }, tour.bytes())
             }
             Found::WrongTour(shape, faults) => {
                 return Err(wrong(format!(
@@ -194,13 +184,17 @@ impl Reader {
                 )));
             }
         };
-        solution.board = Some(storable(board).ok_or_else(|| {
-            let limit = CoverProblem::MAX_SIDE;
-            Exit::Usage.because(format!(
-                "{place}: {board} is too large: stored solutions are limited to {limit} a side"
-            ))
-        })?);
-        Ok((place, solution))
+        let too_large = |limit| Exit::Usage.because(format!("{place}: {limit}"));
+        problem.check_storable().map_err(too_large)?;
+        let (problem, origin) = (problem.to_string(), Some(origin(keys, file)));
+        Ok((
+            place,
+            Candidate {
+                problem,
+                body,
+                origin,
+            },
+        ))
     }
 
     fn push(&mut self, arrival: Arrival) {
@@ -232,10 +226,6 @@ fn as_objects(proof: &Value, covers: &[Value]) -> Vec<u8> {
 
 fn skip(path: &Path, what: &str) {
     note(format!("{}: skipped, as {what}", path.display()));
-}
-
-fn storable(board: Board) -> Option<knights_proto::Board> {
-    (board.canonical().cols() <= CoverProblem::MAX_SIDE).then(|| proto_board(board))
 }
 
 /// The provenance that a JSON object states, with this import for whatever it leaves out.

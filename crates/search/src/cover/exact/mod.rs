@@ -8,6 +8,7 @@ mod tests;
 
 use std::time::Duration;
 
+use knights_board::{Board, Problem};
 use knights_cover::{
     Instance,
     exact::{self, Certificate, Strip, Tree},
@@ -19,10 +20,10 @@ use self::{
     shard::{Brief, Finding, Shard},
     state::State,
 };
-use super::{Question, Target};
+use super::{CoverSpec, Target};
 use crate::{
-    Context, Demand, Kind, Library, Malformed, Outcome, Refusal, Report, Slice, Status, Subject,
-    Summary,
+    Answer, Census, Context, CoverAnswer, Demand, Description, Kind, Malformed, Outcome, Refusal,
+    Report, SearchCommand, Slice, Status, StoredCovers, Summary,
 };
 
 /// Proves a cover optimal, and can then find every optimal cover.
@@ -30,20 +31,20 @@ pub struct Exact;
 
 /// The spec of an [`Exact`] search.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ExactQuestion {
+pub struct ExactSpec {
     #[serde(flatten)]
-    question: Question,
+    question: CoverSpec,
     all: bool,
 }
 
-impl ExactQuestion {
+impl ExactSpec {
     /// About this many classes of optimal covers are stored. Any more are only counted.
     pub const MOST_STORED: u64 = Certificate::FULL_LIST;
 
     /// The question, for one optimal cover or for `all`. Its seed is ignored.
-    pub fn new(question: Question, all: bool) -> Self {
+    pub fn new(question: CoverSpec, all: bool) -> Self {
         Self {
-            question: Question {
+            question: CoverSpec {
                 seed: 0,
                 ..question
             },
@@ -52,12 +53,8 @@ impl ExactQuestion {
     }
 
     fn check(&self) -> Result<(), Refusal> {
-        self.question.check()?;
-        let Question {
-            problem, symmetry, ..
-        } = self.question;
-        let instance = Instance::new(problem, symmetry)
-            .map_err(|error| Refusal::Impossible(error.to_string()))?;
+        let instance = self.question.instance()?;
+        let (problem, symmetry) = (instance.problem(), instance.symmetry());
         let (board, most) = (problem.board, Tree::MAX_SQUARES);
         let too_large = board.area() > most;
         Err(Refusal::Usage(if self.all && symmetry.is_some() {
@@ -84,24 +81,32 @@ impl ExactQuestion {
 
 impl Kind for Exact {
     const NAME: &'static str = "cover/exact";
-    const VERSION: u32 = exact::VERSION;
+    const COMMAND: SearchCommand = SearchCommand::Cover;
+    const FORMAT: u32 = 1;
+    const KERNEL: u32 = exact::VERSION;
 
-    type Spec = ExactQuestion;
+    type Spec = ExactSpec;
     type Goal = Target;
     type State = State;
     type Shard = Shard;
     type Brief = Brief;
     type Tally = Finding;
 
-    fn subject(spec: &ExactQuestion) -> Subject {
-        Subject::Covers(spec.question.problem)
+    fn problem(spec: &ExactSpec) -> Problem {
+        Problem::Covers(spec.question.problem)
     }
 
-    fn begin(spec: &ExactQuestion, _: &[(ExactQuestion, State)]) -> Result<State, Refusal> {
+    fn describe(spec: &ExactSpec, asked: Board) -> Description {
+        spec.question
+            .describe("exact", asked)
+            .with(spec.all.then_some("all"))
+    }
+
+    fn begin(spec: &ExactSpec, _: &[(ExactSpec, State)]) -> Result<State, Refusal> {
         spec.check().map(|()| State::new(spec.instance()))
     }
 
-    fn plan(spec: &ExactQuestion, state: &mut State, context: &Context<Target>) -> Vec<Shard> {
+    fn plan(spec: &ExactSpec, state: &mut State, context: &Context<Target>) -> Vec<Shard> {
         match context.outstanding {
             0 => state.plan(spec),
             _ => Vec::new(),
@@ -109,28 +114,28 @@ impl Kind for Exact {
     }
 
     fn brief(
-        spec: &ExactQuestion,
+        spec: &ExactSpec,
         state: &State,
         shard: &Shard,
         context: &Context<Target>,
-        library: &dyn Library,
+        stored: &dyn StoredCovers,
     ) -> Brief {
         let own = state.proof.cover();
         let better = context
             .best
             .filter(|best| own.is_none_or(|own| best.size < own.size()));
-        let stored = better.and_then(|best| library.cover(best.id));
+        let stored = better.and_then(|best| stored.cover(best.id));
         Brief {
             cover: stored
                 .filter(|cover| spec.instance().accepts(cover))
                 .or_else(|| own.cloned()),
             needless: shard.step().is_some_and(|step| !state.is_on(step)),
-            store: context.harvest.classes < ExactQuestion::MOST_STORED,
+            store: context.solutions.classes < ExactSpec::MOST_STORED,
         }
     }
 
     fn run(
-        spec: &ExactQuestion,
+        spec: &ExactSpec,
         shard: &Shard,
         brief: &Brief,
         slice: &mut Slice,
@@ -138,15 +143,11 @@ impl Kind for Exact {
         shard.run(spec, brief, slice)
     }
 
-    fn absorb(
-        spec: &ExactQuestion,
-        state: &mut State,
-        report: Report<Self>,
-    ) -> Result<(), Malformed> {
+    fn absorb(spec: &ExactSpec, state: &mut State, report: Report<Self>) -> Result<(), Malformed> {
         state.absorb(spec.instance(), report)
     }
 
-    fn status(spec: &ExactQuestion, state: &State, context: &Context<Target>) -> Status {
+    fn status(spec: &ExactSpec, state: &State, context: &Context<Target>) -> Status {
         let floor = state.proof.lower_bound().max(context.lower_bound);
         let size = state.proof.cover().map(|cover| cover.size());
         match (state.next_aim(spec), context.goal) {
@@ -158,7 +159,7 @@ impl Kind for Exact {
         }
     }
 
-    fn summary(spec: &ExactQuestion, state: &State, context: &Context<Target>) -> Summary {
+    fn summary(spec: &ExactSpec, state: &State, context: &Context<Target>) -> Summary {
         let (cover, bound) = (state.proof.cover(), state.proof.lower_bound());
         let (proving, symmetric) = (
             state.next_aim(spec).is_some(),
@@ -184,25 +185,31 @@ impl Kind for Exact {
         if let Some(left) = left {
             headline += &format!("; an estimated {left} left");
         }
-        let mut summary = Summary::new(headline)
-            .with("proving", proving)
+        let answer = CoverAnswer {
+            cover: cover.filter(|_| symmetric).cloned(),
+            proving,
+            all: spec.all,
+            census: census.map(|tally| Census {
+                classes: tally.classes,
+                total: tally.total,
+            }),
+            ..spec
+                .question
+                .answer(cover.map(|cover| cover.size()), context.goal)
+        };
+        let mut summary = Summary::new(headline, Answer::Cover(answer))
             .with("core_hours_left", left.map(|left| left.core_hours));
-        if spec.all {
-            summary = summary
-                .with("classes", census.map(|tally| tally.classes))
-                .with("total", census.map(|tally| tally.total));
-        }
         summary.fraction = if proving {
             left.map(|left| left.fraction_done)
         } else {
             Some(1.0)
         };
         summary.cpu_seconds_left = left.map(|left| 3600.0 * left.core_hours);
-        summary.cover = cover.filter(|_| symmetric).cloned();
+
         summary
     }
 
-    fn demand(spec: &ExactQuestion, shard: &Shard) -> Demand {
+    fn demand(spec: &ExactSpec, shard: &Shard) -> Demand {
         let instance = spec.instance();
         match (shard, Strip::preferred(instance)) {
             (Shard::Opening, Some(strip)) => Demand {
@@ -211,7 +218,7 @@ impl Kind for Exact {
             },
             _ => Demand {
                 slice_bytes: Tree::bytes(instance),
-                patience: match shard {
+                least_time: match shard {
                     Shard::Forecast(_) => Duration::from_secs(1),
                     _ => Duration::from_millis(250),
                 },
@@ -224,19 +231,19 @@ impl Kind for Exact {
         !matches!(shard, Shard::Hunt { .. } | Shard::Forecast(_))
     }
 
-    fn proved(spec: &ExactQuestion, state: &State) -> Option<u32> {
+    fn proved(spec: &ExactSpec, state: &State) -> Option<u32> {
         Some(state.proof.lower_bound())
             .filter(|&bound| bound > 0 && spec.question.symmetry.is_none())
     }
 
     fn certificate(
-        spec: &ExactQuestion,
+        spec: &ExactSpec,
         state: &State,
         _: &Context<Target>,
-        library: &dyn Library,
+        stored: &dyn StoredCovers,
     ) -> Option<Value> {
         let covers = match state.census() {
-            Some(_) => library.harvest(),
+            Some(_) => stored.reported(),
             None => vec![state.proof.cover()?.clone()],
         };
         serde_json::to_value(Certificate::new(

@@ -8,7 +8,7 @@ use knights_cover::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Exact, ExactQuestion, forecast::Forecast};
+use super::{Exact, ExactSpec, forecast::Forecast};
 use crate::{Outcome, Slice};
 
 /// The work of the opening, which settles the small boards.
@@ -73,12 +73,7 @@ impl Shard {
         }
     }
 
-    pub fn run(
-        &self,
-        spec: &ExactQuestion,
-        brief: &Brief,
-        slice: &Slice,
-    ) -> Option<Outcome<Exact>> {
+    pub fn run(&self, spec: &ExactSpec, brief: &Brief, slice: &Slice) -> Option<Outcome<Exact>> {
         let (instance, budget) = (spec.instance(), &slice.budget);
         budget.spend(1);
         Some(match self {

@@ -8,7 +8,7 @@ use knights_cover::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Exact, ExactQuestion,
+    Exact, ExactSpec,
     forecast::{Forecast, Left},
     shard::{Finding, OPENING_WORK, Shard},
 };
@@ -69,7 +69,7 @@ impl State {
     }
 
     /// The tree to search next, or `None` if the search is over.
-    pub fn next_aim(&self, spec: &ExactQuestion) -> Option<Aim> {
+    pub fn next_aim(&self, spec: &ExactSpec) -> Option<Aim> {
         let step = self
             .proof
             .next_step(spec.instance())
@@ -97,7 +97,7 @@ impl State {
     }
 
     /// The shards of the next step. Nothing may be outstanding.
-    pub fn plan(&mut self, spec: &ExactQuestion) -> Vec<Shard> {
+    pub fn plan(&mut self, spec: &ExactSpec) -> Vec<Shard> {
         if !self.opened {
             return vec![Shard::Opening];
         }
@@ -137,7 +137,7 @@ impl State {
 
     /// The last trees are nearly all of the work, if the best cover is optimal. Returns those that
     /// need a forecast.
-    fn plan_forecasts(&mut self, spec: &ExactQuestion) -> Vec<Aim> {
+    fn plan_forecasts(&mut self, spec: &ExactSpec) -> Vec<Aim> {
         let (parts, floors) = (Parts::of(spec.instance()), self.proof.floors());
         let Some(cover) = self.proof.cover() else {
             return Vec::new();

@@ -4,33 +4,28 @@ use knights_cover::exact::{Replay, Verdict};
 use super::*;
 use crate::{
     cover::published,
-    testing::{Driven, Schedule, drive},
+    testing::{Driven, Slicing, drive},
 };
 
-fn question(rows: u32, cols: u32, rule: Rule, torus: bool) -> Question {
+fn question(rows: u32, cols: u32, rule: Rule, torus: bool) -> CoverSpec {
     let board = Board::new(rows, cols);
-    Question::new(CoverProblem { board, rule, torus })
+    CoverSpec::new(CoverProblem { board, rule, torus })
 }
 
-fn plain(side: u32) -> Question {
+fn plain(side: u32) -> CoverSpec {
     question(side, side, Rule::Plain, false)
 }
 
-fn schedule(seed: u64) -> Schedule {
-    Schedule {
+fn slicing(seed: u64) -> Slicing {
+    Slicing {
         seed,
         units: 10_000_000,
-        ..Schedule::default()
+        ..Slicing::default()
     }
 }
 
-fn prove(question: Question, all: bool) -> Driven {
-    drive(
-        Exact,
-        &ExactQuestion::new(question, all),
-        &None,
-        schedule(0),
-    )
+fn prove(question: CoverSpec, all: bool) -> Driven {
+    drive(Exact, &ExactSpec::new(question, all), &None, slicing(0))
 }
 
 fn checked(driven: &Driven) -> Verdict {
@@ -73,7 +68,7 @@ fn counts_of_optimal_covers_are_the_published_ones() {
             .map_while(|field| field.parse().ok())
             .collect();
         let driven = prove(plain(row[0] as u32), true);
-        let (fields, stored) = (&driven.summary.fields, driven.facts.harvest);
+        let (fields, stored) = (&driven.summary.figures(), driven.facts.solutions);
         assert_eq!(
             [stored.size.into(), stored.classes, stored.members],
             row[1..]
@@ -106,13 +101,13 @@ fn a_long_strip_is_proved_in_one_slice() {
 
 #[test]
 fn a_paused_proof_leaves_a_bound_and_an_estimate_but_no_count() {
-    let schedule = Schedule {
+    let slicing = Slicing {
         slices: 40,
         units: 50_000_000,
-        ..schedule(1)
+        ..slicing(1)
     };
-    let driven = drive(Exact, &ExactQuestion::new(plain(20), true), &None, schedule);
-    let (verdict, fields) = (checked(&driven), &driven.summary.fields);
+    let driven = drive(Exact, &ExactSpec::new(plain(20), true), &None, slicing);
+    let (verdict, fields) = (checked(&driven), &driven.summary.figures());
     assert_eq!(driven.status, Status::Searching);
     assert!((55..62).contains(&driven.facts.lower_bound));
     assert_eq!(
@@ -128,9 +123,9 @@ fn a_target_is_reached_or_proved_impossible() {
     let status = |target| {
         drive(
             Exact,
-            &ExactQuestion::new(plain(18), false),
+            &ExactSpec::new(plain(18), false),
             &Some(target),
-            schedule(2),
+            slicing(2),
         )
         .status
     };
@@ -142,7 +137,7 @@ fn a_target_is_reached_or_proved_impossible() {
 fn an_optimum_under_a_symmetry_is_no_bound_for_the_board() {
     let symmetry = Some(Symmetry::QuarterTurn);
     let driven = prove(
-        Question {
+        CoverSpec {
             symmetry,
             ..plain(7)
         },
@@ -155,13 +150,13 @@ fn an_optimum_under_a_symmetry_is_no_bound_for_the_board() {
             .headline
             .ends_with("proved optimal with this symmetry")
     );
-    assert!(driven.summary.cover.unwrap().size() > 10);
+    assert!(driven.symmetric_cover().size() > 10);
 }
 
 #[test]
 fn questions_past_a_limit_are_refused_with_the_way_out() {
     let refusal = |question, all| {
-        ExactQuestion::new(question, all)
+        ExactSpec::new(question, all)
             .check()
             .unwrap_err()
             .to_string()
@@ -172,7 +167,7 @@ fn questions_past_a_limit_are_refused_with_the_way_out() {
     assert!(refusal(question(8, 1000, Rule::Plain, false), true).contains("drop --all"));
     assert!(
         refusal(
-            Question {
+            CoverSpec {
                 symmetry,
                 ..plain(8)
             },

@@ -1,0 +1,135 @@
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use knights_board::Board;
+use knights_model::{Improvement, Millis, SearchId, Stage};
+use knights_search::{Answer, CoverAnswer, Description, SearchCommand, Status, Summary};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::{Record, record};
+
+/// Where a search stands.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SearchView {
+    /// Its number.
+    pub id: SearchId,
+    /// The subcommand that asks for it.
+    pub command: SearchCommand,
+    /// Its spec in words.
+    pub description: Description,
+    /// The board the way round that it was asked for.
+    pub board: Board,
+    /// The version of its kind's code.
+    pub kernel: u32,
+    /// The caller's goal, or else the stored one, as JSON.
+    pub goal: String,
+    /// Whether only the clock would stop it.
+    pub endless: bool,
+    /// Where it is in its life.
+    pub stage: Stage,
+    /// Whether it goes on, by the caller's goal.
+    pub status: Status,
+    /// The same by the stored goal.
+    pub stored_status: Status,
+    /// What its kind says of it.
+    pub summary: Summary,
+    /// Whether it goes on with no command watching.
+    pub detached: bool,
+    /// Its weight in the sharing of workers.
+    pub priority: u32,
+    /// Slices absorbed.
+    pub shards_done: u64,
+    /// Shards queued or running.
+    pub outstanding: u64,
+    /// Shards leased.
+    pub running: u64,
+    /// Shards that keep losing their workers.
+    pub suspect: u64,
+    /// The units of work done.
+    pub work: u128,
+    /// Its time on workers.
+    pub cpu_seconds: f64,
+    /// The bytes that the next shard needs, if it fits no live worker.
+    pub needs_memory: Option<u64>,
+    /// Why it failed.
+    pub failure: Option<String>,
+    /// When it began.
+    pub created_at: Millis,
+    /// The size of its problem's best stored cover.
+    pub best: Option<u32>,
+    /// Its better and better covers, if detail was asked for.
+    pub improvements: Vec<Improvement>,
+}
+
+impl SearchView {
+    /// Its answer, if it is a search for covers.
+    pub const fn covers(&self) -> Option<&CoverAnswer> {
+        match &self.summary.answer {
+            Answer::Cover(answer) => Some(answer),
+            _ => None,
+        }
+    }
+
+    /// The keys that every search has, and its kind's own.
+    pub fn record(&self) -> Record {
+        let mut keys = record(json!({
+            "search": self.id,
+            "state": self.stage.name(),
+            "command": self.command.to_string(),
+            "method": self.description.method,
+            "board": self.board,
+            "result": self.summary.headline,
+            "shards_done": self.shards_done,
+            "work": self.work.to_string(),
+            "cpu_seconds": (self.cpu_seconds * 1e3).round() / 1e3,
+            "fraction_done": self.summary.fraction,
+        }));
+        keys.extend(self.summary.figures());
+        keys
+    }
+
+    /// The workers' time left: the kind's own estimate, or else one from the fraction done.
+    pub fn cpu_seconds_left(&self) -> Option<f64> {
+        let is_under_way = |&done: &f64| done > 0.0 && done < 1.0 && self.stage != Stage::Done;
+        let done = self.summary.fraction.filter(is_under_way);
+        let by_fraction = done.map(|done| self.cpu_seconds * (1.0 - done) / done);
+        self.summary.cpu_seconds_left.or(by_fraction)
+    }
+
+    /// The estimated time left at the present number of running slices.
+    pub fn time_left(&self) -> Option<Duration> {
+        let running =
+            Some(self.running).filter(|&running| running > 0 && self.stage == Stage::Open)?;
+        Duration::try_from_secs_f64(self.cpu_seconds_left()? / running as f64).ok()
+    }
+
+    /// One line: the result so far, how much is done, and what holds it up.
+    pub fn line(&self) -> String {
+        let (done, left) = (
+            self.summary.fraction.filter(|&done| done < 1.0),
+            self.time_left(),
+        );
+        let mut parts = vec![self.summary.headline.clone()];
+        parts.extend(done.map(|done| format!("{:.1}% done", 100.0 * done)));
+        parts.extend(left.map(|left| format!("about {} left", indicatif::HumanDuration(left))));
+        parts.extend(self.hindrance());
+        parts.join("; ")
+    }
+
+    /// What holds it up.
+    pub fn hindrance(&self) -> Option<String> {
+        let suspect = self.suspect;
+        self.needs_memory.map(waiting_for).or_else(|| {
+            (suspect > 0).then(|| format!("{suspect} suspect shards keep losing their workers"))
+        })
+    }
+}
+
+/// What to say of a shard that needs more memory than any worker has. The figure is rounded up.
+pub fn waiting_for(bytes: u64) -> String {
+    format!(
+        "waiting for a worker with --memory of at least {}",
+        ByteSize(bytes + bytes / 16).display().si_short()
+    )
+}

@@ -1,0 +1,150 @@
+//! Each sort of answer, as a command prints it.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use knights_board::CoverProblem;
+use knights_catalogue::SearchView;
+use knights_proto::SearchId;
+use knights_search::{Answer, CountAnswer, CoverAnswer};
+use knights_tour::build::Schedule;
+use serde_json::json;
+
+use super::{Printout, Products};
+use crate::{
+    best_cover::BestCover,
+    client::{Client, Rpc},
+    listing::record,
+};
+
+/// What to print of a search that has stopped. `best_before` is the size that it set out to beat.
+pub async fn gather(
+    client: &Client,
+    search: &SearchView,
+    best_before: Option<u32>,
+    products: &Products,
+) -> Result<Printout> {
+    let mut printout = Printout::headline(search);
+    match &search.summary.answer {
+        Answer::Cover(answer) => printout = cover(client, search, answer, best_before).await?,
+        Answer::Count(answer) => count(search, answer, &mut printout),
+        &Answer::Trials { schedule, success } => trials(search, schedule, success, &mut printout),
+        // Until there is a figure, there is no result.
+        Answer::Bound(None) | Answer::Estimate(None) => printout.notes.extend(printout.text.take()),
+        Answer::Bound(Some(_)) | Answer::Estimate(Some(_)) => {}
+    }
+    if let Some(path) = &products.certificate {
+        let search = SearchId { search: search.id };
+        let reply = client.call(search, Rpc::certificate);
+        printout.certificate = reply.await?.json;
+        if printout.certificate.is_none() {
+            let path = path.display();
+            printout.notes.push(format!(
+                "{path} is not written, since there is nothing to certify yet"
+            ));
+        }
+    }
+    Ok(printout)
+}
+
+/// The best stored cover, or under a symmetry the search's own.
+async fn cover(
+    client: &Client,
+    search: &SearchView,
+    answer: &CoverAnswer,
+    best_before: Option<u32>,
+) -> Result<Printout> {
+    let (board, symmetric) = (search.board, answer.symmetry.is_some());
+    let mut best = BestCover::fetch(
+        client,
+        CoverProblem {
+            board,
+            ..answer.problem
+        },
+    )
+    .await?;
+    let known = best.known();
+    let improved = known
+        .knights
+        .is_some_and(|best| best_before.is_none_or(|before| best < before));
+    // The first note is about the board, whatever symmetry this search imposes.
+    let mut notes = vec![known.line()];
+    if answer.has_start {
+        notes.push("--from is only a start: its knights need not be in this cover, and no claim depends on them".into());
+    }
+    let headline = &search.summary.headline;
+    if symmetric {
+        best.cover = answer.cover.clone().map(|cover| cover.oriented(board));
+        notes.push(format!("this search, under its symmetry: {headline}"));
+    } else if answer.all || search.summary.fraction.is_some_and(|done| done < 1.0) {
+        notes.push(format!("this search: {headline}"));
+    }
+    notes.extend(match (improved, best_before) {
+        (true, Some(before)) => Some(format!("this run improved on the stored cover of {before}")),
+        (true, None) => Some("this run stored the board's first cover".into()),
+        (false, before) => {
+            before.map(|before| format!("this run did not improve on the stored cover of {before}"))
+        }
+    });
+    let mut printout = Printout::cover(best);
+    let mut record = search.record();
+    record.append(&mut printout.record);
+    record.insert("improved".into(), improved.into());
+    record.insert("symmetric".into(), symmetric.into());
+    if answer.all {
+        printout.columns = &[
+            "board", "rule", "torus", "knights", "claim", "classes", "total",
+        ];
+    }
+    Ok(Printout {
+        record,
+        notes,
+        ..printout
+    })
+}
+
+/// The count, with nothing on standard output until it is exact.
+fn count(search: &SearchView, answer: &CountAnswer, printout: &mut Printout) {
+    printout.text = answer.count.as_ref().map(|count| {
+        let directed = answer
+            .directed
+            .iter()
+            .filter(|&directed| directed != count && !answer.question.is_closed());
+        let types = answer.types.iter().flatten();
+        let mut lines = vec![count.to_string()];
+        lines.extend(directed.map(|directed| format!("directed: {directed}")));
+        lines.extend(answer.classes().map(|all| format!("classes: {all}")));
+        lines.extend(types.map(|(name, classes)| format!("  {name}: {classes}")));
+        lines.join("\n")
+    });
+    printout.notes.push(match answer.count {
+        Some(_) => search.summary.headline.clone(),
+        None => search.line(),
+    });
+    printout.columns = match answer.classify {
+        true => &["board", "count", "classes", "state", "search"],
+        false => &["board", "count", "state", "search"],
+    };
+}
+
+/// The counts, with the CPU time for each tour.
+fn trials(search: &SearchView, schedule: Option<Schedule>, tours: u64, printout: &mut Printout) {
+    let per_tour = (tours > 0).then(|| (search.cpu_seconds / tours as f64 * 1e7).round() / 1e7);
+    let keys = json!({ "schedule": schedule, "cpu_seconds_per_tour": per_tour });
+    printout.record.extend(record(keys));
+    if let Some((text, seconds)) = printout.text.as_mut().zip(per_tour) {
+        let time = Duration::from_secs_f64(seconds);
+        *text += &format!("; {time:.1?} of CPU for each tour");
+    }
+    printout.columns = &[
+        "board",
+        "trials",
+        "success",
+        "failure",
+        "diverged",
+        "success_rate",
+        "failure_rate",
+        "diverged_rate",
+        "cpu_seconds_per_tour",
+    ];
+}

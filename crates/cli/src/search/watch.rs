@@ -1,0 +1,193 @@
+//! A search in the foreground.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use knights_catalogue::SearchView;
+use knights_model::Stage;
+use knights_proto::{SubmitRequest, WatchRequest, steer_request::Action};
+use knights_search::{Status, cover::published};
+use tokio::time::Instant;
+
+use super::{LocalWorkers, Printout, Products, ProgressLine, Running, answers};
+use crate::{client::Client, exit::Exit, interrupt::Interrupt, logs::note};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// How long a search may have no worker before that is worth saying.
+const UNSERVED: Duration = Duration::from_secs(6);
+const RENEW_EVERY: Duration = Duration::from_secs(1);
+
+/// Submits a search and, unless it is detached, stays with it until there is reason to stop.
+pub async fn run(
+    client: &Client,
+    mut request: SubmitRequest,
+    running: &Running,
+    products: &Products,
+    interrupt: &Interrupt,
+) -> Result<(Printout, Exit)> {
+    let began = Instant::now();
+    request.priority = running.priority;
+    request.watcher = (!running.detach).then(rand::random);
+    request.millis = running.time.map(|time| time.as_millis() as u64);
+    let (search, created) = client.submit(request.clone()).await?;
+    let start = if created { "new" } else { "continuing" };
+    note(format!("{start} search {}", search.id));
+    let Some(watcher) = request.watcher else {
+        return Ok((Printout::queued(&search), Exit::Done));
+    };
+    let (id, best_before) = (search.id, search.best);
+    (request.goal, request.resume) = (search.goal.clone(), Some(id));
+    let endless = search.endless;
+    let watch = Watcher {
+        client: client.retrying(),
+        by_default: endless && running.time.is_none(),
+        request,
+    };
+
+    let mut workers = None;
+    let mut failure = Ok(());
+    if !watch.is_over(&search) {
+        let workers = workers.insert(LocalWorkers::start(client, running.resources, id));
+        let time = running
+            .time
+            .or(endless.then_some(DEFAULT_TIME))
+            .unwrap_or(Duration::MAX);
+        failure = tokio::select! {
+            followed = watch.follow(search) => followed,
+            error = workers.failure() => Err(error),
+            () = tokio::time::sleep(time.saturating_sub(began.elapsed())) => Ok(()),
+            () = interrupt.raised.cancelled() => Ok(()),
+        };
+    }
+    let wind_up = async {
+        let dismissed = match workers {
+            Some(workers) => workers.dismiss().await,
+            None => Ok(()),
+        };
+        let left = client.steer(id, Action::Leave(watcher)).await;
+        failure.and(dismissed).and(left)?;
+        let look = WatchRequest {
+            search: id,
+            goal: Some(watch.request.goal.clone()),
+            detail: true,
+            ..WatchRequest::default()
+        };
+        client.watch(look).await
+    };
+    let search = wind_up.await.map_err(|error| match interrupt.exit() {
+        Some(exit) => exit.because(format!("{error:#}")),
+        None => error,
+    })?;
+    let mut answer = answers::gather(client, &search, best_before, products).await?;
+    let exit = conclude(&search, endless && answer.is_complete(), &mut answer.notes);
+    Ok((answer, interrupt.exit().unwrap_or(exit)))
+}
+
+/// A command that waits on a search.
+struct Watcher {
+    client: Client,
+    request: SubmitRequest,
+
+    /// Whether the user set neither a time nor a goal.
+    by_default: bool,
+}
+
+impl Watcher {
+    async fn follow(&self, mut search: SearchView) -> Result<()> {
+        let mut progress_line = ProgressLine::start();
+        let mut renewed = Instant::now();
+        let (mut served, mut shards_done) = (Instant::now(), search.shards_done);
+        while !self.is_over(&search) {
+            if std::mem::replace(&mut shards_done, search.shards_done) != shards_done
+                || search.running > 0
+            {
+                served = Instant::now();
+            }
+            let unserved = (served.elapsed() > UNSERVED)
+                .then(|| "no worker is on this search; start one, or give --threads".into());
+            progress_line.show(&search.line());
+            progress_line.note_once(search.hindrance().or(unserved));
+            search = if search.stage == Stage::Open {
+                let due = (self.request.watcher).filter(|_| renewed.elapsed() > RENEW_EVERY);
+                let watcher = due.inspect(|_| renewed = Instant::now());
+                let goal = Some(self.request.goal.clone());
+                let look = WatchRequest {
+                    search: search.id,
+                    seen: Some(search.shards_done),
+                    goal,
+                    watcher,
+                    detail: false,
+                };
+                self.client.watch(look).await?
+            } else {
+                self.client.submit(self.request.clone()).await?.0
+            };
+            // A search with many workers has news all the time.
+            tokio::time::sleep(Duration::from_millis(search.running.min(200))).await;
+        }
+        Ok(())
+    }
+
+    fn is_over(&self, search: &SearchView) -> bool {
+        // A search that paused at another command's goal goes on to this one's.
+        let wanted = search.stage == Stage::Open
+            || (search.stage == Stage::Paused && search.stored_status != Status::Searching);
+        !wanted
+            || search.status != Status::Searching
+            || (self.by_default && has_published_optimum(search))
+    }
+}
+
+/// Whether the best cover is as small as the literature has proved possible, and no proof of our
+/// own is about to say so.
+fn has_published_optimum(search: &SearchView) -> bool {
+    let answer = search
+        .covers()
+        .filter(|it| it.symmetry.is_none() && !it.proving);
+    let published = answer.and_then(|answer| published(answer.problem));
+    let sizes = published.filter(|it| it.optimal).zip(search.best);
+    search.shards_done > 0 && sizes.is_some_and(|(optimum, best)| best <= optimum.knights)
+}
+
+/// The exit status, with a note on how to go on.
+fn conclude(search: &SearchView, content: bool, notes: &mut Vec<String>) -> Exit {
+    let id = search.id;
+    let unfinished = if content { Exit::Done } else { Exit::OutOfTime };
+    let impossible = || {
+        let symmetry = search.covers().and_then(|it| it.symmetry);
+        let scope = symmetry.map_or("", |_| " with this symmetry");
+        (Exit::No, format!("the target is proved impossible{scope}"))
+    };
+    let (exit, note) = match (search.stage, search.status) {
+        (Stage::Failed, _) => {
+            let failure = search.failure.as_deref().unwrap_or_default();
+            (
+                Exit::Failed,
+                format!("error: search {id} failed: {failure}; `knights resume {id}` tries again"),
+            )
+        }
+        (Stage::Cancelled, _) => (
+            Exit::Failed,
+            format!("search {id} was cancelled; the same command starts a new one"),
+        ),
+        (_, Status::GoalImpossible) => impossible(),
+        (_, Status::Done) if search.covers().is_some_and(|it| it.misses_target) => impossible(),
+        (_, Status::Done) => return Exit::Done,
+        (Stage::Open, Status::Searching) => (
+            unfinished,
+            format!("search {id} goes on; `knights searches {id}` shows it"),
+        ),
+        (_, Status::Searching) => (
+            unfinished,
+            format!(
+                "search {id} is paused; to go on, run the same command again, with --time for how long"
+            ),
+        ),
+        (_, Status::GoalReached) => (
+            Exit::Done,
+            format!("search {id} has reached its goal; a stricter one continues it"),
+        ),
+    };
+    notes.push(note);
+    exit
+}

@@ -1,0 +1,84 @@
+//! What commands and the dashboard may ask. Nothing here writes.
+
+use knights_board::Problem;
+use knights_catalogue::SearchView;
+use knights_model::{
+    Bounds, Cursor, Filter, SearchId, Selection, Solution, SolutionCount, SolutionId, WorkerStatus,
+};
+
+use crate::{
+    error::Result,
+    schedule::workers,
+    search::{loaded::LoadedSearch, view},
+    transaction::Transaction,
+};
+
+const LONGEST_PAGE: u32 = 10_000;
+
+impl Transaction<'_> {
+    /// A search, judged by `goal` if one is given. Only its `detail` has the large parts.
+    pub fn search(self, id: SearchId, goal: Option<&str>, detail: bool) -> Result<SearchView> {
+        view::of(&LoadedSearch::load(self, self.row(id)?)?, goal, detail)
+    }
+
+    /// Up to `limit` searches with numbers below `before`, newest first.
+    pub fn searches(
+        self,
+        selection: Selection,
+        before: SearchId,
+        limit: usize,
+    ) -> Result<Vec<SearchView>> {
+        let ids = self
+            .db
+            .select_searches(selection, before, limit)?
+            .into_iter();
+        ids.map(|id| self.search(id, None, false)).collect()
+    }
+
+    /// How many searches are open.
+    pub fn open_searches(self) -> Result<usize> {
+        Ok(self.db.open_searches()?.len())
+    }
+
+    /// Every worker heard of lately, and every barred name.
+    pub fn workers(self) -> Result<Vec<WorkerStatus>> {
+        workers::list(self)
+    }
+
+    /// The threads of all live workers.
+    pub fn live_threads(self) -> Result<usize> {
+        Ok(self.db.live_threads(self.now)?)
+    }
+
+    /// Where a problem stands.
+    pub fn bounds(self, problem: &Problem) -> Result<Bounds> {
+        Ok(self.db.bounds(problem)?)
+    }
+
+    /// Where each problem with a stored cover stands.
+    pub fn all_bounds(self) -> Result<Vec<Bounds>> {
+        Ok(self.db.all_bounds()?)
+    }
+
+    /// Every sort of solution that is stored, of one family or of all.
+    pub fn solution_counts(self, family: Option<&str>) -> Result<Vec<SolutionCount>> {
+        Ok(self.db.solution_counts(family)?)
+    }
+
+    /// The solution with this number.
+    pub fn solution(self, id: SolutionId) -> Result<Option<Solution>> {
+        Ok(self.db.solution(id)?)
+    }
+
+    /// Up to `limit` solutions that follow `after`, and where to go on if there are more.
+    pub fn solutions(
+        self,
+        filter: &Filter,
+        after: Cursor,
+        limit: u32,
+    ) -> Result<(Vec<Solution>, Option<Cursor>)> {
+        Ok(self
+            .db
+            .solutions(filter, after, limit.min(LONGEST_PAGE) as usize)?)
+    }
+}

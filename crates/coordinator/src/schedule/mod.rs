@@ -1,0 +1,7 @@
+//! Handing shards to workers, and taking in what they report.
+
+pub mod dispatch;
+pub mod pacing;
+pub mod report;
+pub mod time_limit;
+pub mod workers;

@@ -1,0 +1,74 @@
+//! How many tours there are. Counts, bounds and estimates never share a table.
+
+use std::collections::HashMap;
+
+use axum::extract::{Query, State};
+use knights_coordinator::Coordinator;
+use knights_model::{SearchId, Selection};
+use knights_search::{KINDS, SearchCommand};
+use maud::html;
+
+use super::{
+    Result,
+    layout::{Page, empty},
+    read,
+    searches::{Searches, list},
+};
+
+/// The command, a title, what its figures mean, and an example.
+const SECTIONS: [(SearchCommand, &str, &str, &str); 4] = [
+    (
+        SearchCommand::Count,
+        "Exact counts",
+        "Every tour is counted once, without direction. There is no figure until the search is done.",
+        "knights count 6",
+    ),
+    (
+        SearchCommand::Bound,
+        "Proved lower bounds",
+        "There are at least this many tours, and perhaps far more.",
+        "knights bound 12",
+    ),
+    (
+        SearchCommand::Estimate,
+        "Statistical estimates",
+        "These come from random samples, and prove nothing.",
+        "knights estimate 10",
+    ),
+    (
+        SearchCommand::Trials,
+        "Trials",
+        "How often a randomised method found a tour.",
+        "knights trials 8 --method walk --trials 1000",
+    ),
+];
+
+pub async fn page(
+    State(coordinator): State<Coordinator>,
+    Query(paging): Query<HashMap<String, SearchId>>,
+) -> Result<Page> {
+    read(coordinator, move |tx| {
+        let by_board = |command: SearchCommand| {
+            let kinds = KINDS.iter().filter(|kind| kind.command() == command);
+            let selection = Selection::Kinds(kinds.map(|kind| kind.name()).collect());
+            let mut searches =
+                Searches::select(tx, selection, paging.get(&command.to_string()).copied())?;
+            searches
+                .shown
+                .sort_by_key(|search| search.board.canonical());
+            Result::Ok(searches)
+        };
+        let body = html! {
+            @for (command, title, meaning, example) in SECTIONS {
+                @let searches = by_board(command)?;
+                h2 { (title) }
+                p.lead { (meaning) }
+                @if searches.shown.is_empty() { (empty("None yet. Try", example)) }
+                (list(&searches.shown))
+                (searches.more(&command.to_string()))
+            }
+        };
+        Ok(Page::new("Counts of tours", "/counts", body))
+    })
+    .await
+}

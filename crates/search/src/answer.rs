@@ -1,0 +1,84 @@
+//! What a search has found out, as values for commands and pages to act on.
+
+use knights_board::{Cover, CoverProblem, Symmetry};
+use knights_tour::{Question, build::Schedule};
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+/// A search's result so far. Each variant is another kind of claim.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Answer {
+    /// The smallest cover.
+    Cover(CoverAnswer),
+    /// An exact count of tours.
+    Count(CountAnswer),
+    /// A proved lower bound on the number of tours, once there is one.
+    Bound(Option<BigUint>),
+    /// A statistical estimate of that number, to four digits, once there is one.
+    Estimate(Option<String>),
+    /// An experiment.
+    Trials {
+        /// The order of the network's updates, if it ran the network.
+        schedule: Option<Schedule>,
+        /// The trials that found a tour.
+        success: u64,
+    },
+}
+
+/// Where a search for covers stands. The problem's best cover and bound are in the store.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CoverAnswer {
+    /// The problem, on its canonical board.
+    pub problem: CoverProblem,
+    /// The imposed symmetry, which every claim of the search is then about.
+    pub symmetry: Option<Symmetry>,
+    /// Under a symmetry, the search's own best cover.
+    pub cover: Option<Cover>,
+    /// Whether it was given knights to start from.
+    pub has_start: bool,
+    /// Whether it has no cover, or none as small as the target.
+    pub misses_target: bool,
+    /// Whether a proof is under way, or still to come.
+    pub proving: bool,
+    /// Whether it is to count every optimal cover.
+    pub all: bool,
+    /// That count, once it is complete.
+    pub census: Option<Census>,
+}
+
+/// How many optimal covers there are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Census {
+    /// Up to symmetry.
+    pub classes: u64,
+    /// In all.
+    pub total: u64,
+}
+
+/// Where a count of tours stands. It has no figure until it is exact.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CountAnswer {
+    /// The tours that are counted.
+    pub question: Question,
+    /// How many there are, without direction.
+    pub count: Option<BigUint>,
+    /// The same with directions.
+    pub directed: Option<BigUint>,
+    /// Whether it is to count their symmetry classes.
+    pub classify: bool,
+    /// The classes of each type of symmetry.
+    pub types: Option<Vec<(String, u64)>>,
+}
+
+impl CountAnswer {
+    /// The classes of all types.
+    pub fn classes(&self) -> Option<u64> {
+        Some(
+            self.types
+                .as_ref()?
+                .iter()
+                .map(|(_, classes)| classes)
+                .sum(),
+        )
+    }
+}

@@ -1,0 +1,117 @@
+use knights_board::{Board, Cover, CoverProblem, Rule, Symmetry};
+use knights_cover::{Instance, InstanceError};
+use serde::{Deserialize, Serialize};
+
+use crate::{Context, CoverAnswer, Description, Refusal, Status};
+
+/// The spec of a cover search.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CoverSpec {
+    /// The problem, on its canonical board.
+    pub problem: CoverProblem,
+    /// A symmetry that each cover must have.
+    pub symmetry: Option<Symmetry>,
+    /// Knights to start from. They need not be a cover.
+    pub from: Option<Cover>,
+    /// The seed.
+    pub seed: u64,
+}
+
+impl CoverSpec {
+    /// The question with no symmetry, no start and seed 0.
+    pub const fn new(problem: CoverProblem) -> Self {
+        Self {
+            problem,
+            symmetry: None,
+            from: None,
+            seed: 0,
+        }
+    }
+
+    /// Whether what was learnt on `other` may carry over: the rule, torus and symmetry are the same.
+    /// Another run on the same board is meant to be independent, and does not count.
+    pub fn differs_only_in_size(&self, other: &Self) -> bool {
+        let variant = |it: &Self| (it.problem.rule, it.problem.torus, it.symmetry);
+        variant(self) == variant(other) && self.problem.board != other.problem.board
+    }
+
+    /// Refuses a question that is past the limit, contradicts itself or has no answer.
+    pub(super) fn instance(&self) -> Result<Instance, Refusal> {
+        let (board, start) = (self.problem.board, self.from.as_ref().map(Cover::board));
+        let instance = Instance::new(self.problem, self.symmetry).map_err(|error| match error {
+            InstanceError::TooLarge(_) | InstanceError::NotSquare(_) => {
+                Refusal::Usage(error.to_string())
+            }
+            _ => Refusal::Impossible(error.to_string()),
+        })?;
+        Err(Refusal::Usage(match start {
+            _ if board != board.canonical() => format!("submit {board} as {}", board.canonical()),
+            Some(other) if other != board => {
+                format!("the start is on {other}: give one on {board}")
+            }
+            _ => return Ok(instance),
+        }))
+    }
+
+    pub(super) fn describe(&self, method: &str, asked: Board) -> Description {
+        let CoverProblem { rule, torus, .. } = self.problem;
+        Description::new(method)
+            .with((rule != Rule::Plain).then_some(rule))
+            .with(torus.then_some("torus"))
+            .with(self.symmetry.map(|symmetry| symmetry.oriented(asked)))
+            .with(self.from.as_ref().map(|_| "from"))
+            .seeded(self.seed)
+    }
+
+    /// The answer of a search whose best cover has `size` knights, and that proves nothing more.
+    pub(super) fn answer(&self, size: Option<u32>, target: Target) -> CoverAnswer {
+        CoverAnswer {
+            problem: self.problem,
+            symmetry: self.symmetry,
+            cover: None,
+            has_start: self.from.is_some(),
+            misses_target: size.is_none_or(|size| target.is_some_and(|target| size > target)),
+            proving: false,
+            all: false,
+            census: None,
+        }
+    }
+}
+
+/// The goal of a cover search: stop at this many knights or fewer.
+pub type Target = Option<u32>;
+
+impl Context<Target> {
+    /// The status of a search for one smallest cover, whose best so far has `size` knights.
+    pub fn cover_status(&self, size: Option<u32>) -> Status {
+        match (size, self.goal) {
+            (Some(size), _) if size <= self.lower_bound => Status::Done,
+            (Some(size), Some(target)) if size <= target => Status::GoalReached,
+            (_, Some(target)) if target < self.lower_bound => Status::GoalImpossible,
+            _ => Status::Searching,
+        }
+    }
+
+    /// The headline of such a search, which has itself proved `bound`.
+    pub fn cover_headline(&self, size: Option<u32>, bound: Option<u32>) -> String {
+        let found = size.map_or("no cover yet".into(), |size| self.credit(size));
+        match (size, bound) {
+            (Some(size), _) if size == self.lower_bound && self.own_best == Some(size) => {
+                format!("{size} knights, proved optimal")
+            }
+            (Some(size), _) if size == self.lower_bound => format!("{found}, proved optimal"),
+            (_, Some(bound @ 1..)) => format!("{found}, at least {bound} proved"),
+            _ => found,
+        }
+    }
+
+    /// Words for the best cover at hand, which say "found" only of what this search found.
+    pub fn credit(&self, size: u32) -> String {
+        let stored = format!("{size} knights in a stored cover");
+        match self.own_best {
+            Some(own) if own <= size => format!("{size} knights found"),
+            Some(own) => format!("{own} knights found; {stored}"),
+            None => stored,
+        }
+    }
+}

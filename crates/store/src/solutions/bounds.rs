@@ -1,0 +1,82 @@
+//! For each problem, the smallest solution that is found and the greatest bound that is proved.
+
+use knights_board::{Problem, SolutionClass};
+use knights_model::{Best, Bounds, SearchId, SolutionId};
+
+use crate::{Db, Result, database::db::parsed};
+
+impl Db<'_> {
+    /// Where a problem stands.
+    pub fn bounds(self, problem: &Problem) -> Result<Bounds> {
+        let mut lower_bound = 0;
+        for key in problem.bounded_by() {
+            let query =
+                "SELECT coalesce(max(lower_bound), 0) FROM unrefuted_bounds WHERE problem = ?";
+            lower_bound = lower_bound.max(self.value(query, [key])?);
+        }
+        let problem = problem.key();
+        let best = self.best(&problem)?;
+        Ok(Bounds {
+            problem,
+            best,
+            lower_bound,
+        })
+    }
+
+    /// Where each problem with a best solution stands.
+    pub fn all_bounds(self) -> Result<Vec<Bounds>> {
+        let problems = self.all("SELECT problem FROM best_solutions", [], |row| {
+            parsed(row, 0)
+        })?;
+        problems
+            .iter()
+            .map(|problem| self.bounds(problem))
+            .collect()
+    }
+
+    /// A problem's smallest stored solution.
+    pub fn best(self, problem: &str) -> Result<Option<Best>> {
+        let query = "SELECT solution, size FROM best_solutions WHERE problem = ?";
+        let best = self.first(query, [problem], |row| row.try_into())?;
+        Ok(best.map(|(id, size)| Best { id, size }))
+    }
+
+    /// Replaces or withdraws what a search has proved of a problem.
+    pub fn set_bound(
+        self,
+        search: SearchId,
+        problem: &str,
+        lower_bound: Option<u32>,
+    ) -> Result<()> {
+        match lower_bound {
+            Some(bound) => self.run(
+                "INSERT INTO bounds VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET lower_bound = ?3",
+                (search, problem, bound),
+            ),
+            None => self.run(
+                "DELETE FROM bounds WHERE search = ? AND problem = ?",
+                (search, problem),
+            ),
+        }
+    }
+
+    /// Whether a solution is smaller than the best of some problem that it solves.
+    pub fn improves(self, class: &SolutionClass) -> Result<bool> {
+        for problem in class.solves() {
+            let best = self.best(&problem.key())?;
+            if best.is_none_or(|best| class.size < best.size) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Makes a solution its problem's best, if it is smaller.
+    pub(super) fn offer_best(self, problem: &str, id: SolutionId, size: u32) -> Result<()> {
+        self.run(
+            "INSERT INTO best_solutions VALUES (?1, ?2, ?3)
+             ON CONFLICT DO UPDATE SET size = ?2, solution = ?3 WHERE ?2 < size",
+            (problem, size, id),
+        )
+    }
+}
