@@ -4,7 +4,9 @@
 //! be grown by whole periods of its pattern into a good cover of a larger board. So this search
 //! keeps a [`Pool`] of covers for each of a ladder of boards, the [`Rungs`]. It sows new covers on
 //! the low rungs, polishes those that it has, and carries whatever is promising upwards.
+//! Under the independent rule it also lays the known pattern on the top rung, in `lanes`.
 
+mod lanes;
 mod pool;
 mod resize;
 mod rungs;
@@ -16,8 +18,8 @@ use rand::{
     seq::{IndexedRandom, SliceRandom},
 };
 
+use self::{lanes::Lanes, resize::resize, stitch::stitch};
 pub use self::{pool::Pool, rungs::Rungs};
-use self::{resize::resize, stitch::stitch};
 use crate::{
     Generator, Instance,
     layout::Layout,
@@ -79,7 +81,8 @@ const HOPELESS: u32 = 7;
 pub struct Ladder {
     rungs: Rungs,
     pool: Pool,
-    /// A cover on its way up, which the next move grows by a rung.
+    /// A cover on its way up, which the next move grows by a rung. At the top it is a hasty one,
+    /// and the next move lays its lanes again with care.
     pub rising: Option<Cover>,
     weighting: Weighting,
     random: Generator,
@@ -123,12 +126,52 @@ impl Ladder {
     /// Makes one move, which takes about a tenth of a second on all but the largest boards.
     pub fn advance(&mut self, budget: &Budget) {
         budget.spend(1);
-        let moved = match self.next_to_rise() {
-            Some((at, cover)) => Some(self.resize(&cover, at + 1, budget)),
-            None => self.random_move(budget),
-        };
+        let top = self.rungs.0[self.rungs.top()];
+        if lanes::apply(top) && self.best().is_none() {
+            let layout = self.lanes(budget).lay_hastily(top);
+            self.offer(&layout);
+            self.rising = self.best().cloned();
+            return;
+        }
+        let moved = self
+            .lanes_move(top, budget)
+            .or_else(|| match self.next_to_rise() {
+                Some((at, cover)) => Some(self.resize(&cover, at + 1, budget)),
+                None => self.random_move(budget),
+            });
         let layout = moved.unwrap_or_else(|| self.sow(budget));
         self.offer(&layout);
+    }
+
+    /// Lays lanes on the top rung, or polishes their outline. These moves are long, so once the
+    /// best cover is as small as lanes should be, half the turns go to the others.
+    fn lanes_move(&mut self, top: Instance, budget: &Budget) -> Option<Layout> {
+        if !lanes::apply(top) {
+            return None;
+        }
+        if self.rising.is_some() {
+            self.rising.take_if(|cover| cover.board() == top.board())?;
+            return self.lanes(budget).lay(top);
+        }
+        let is_poor = self.best()?.size() > lanes::expected_size(top.board());
+        match (is_poor, self.random.random_range(0..16)) {
+            (true, 0..8) | (false, 0) => self.lanes(budget).lay(top),
+            (true, 8..15) | (false, 1..8) => {
+                let mut layout = Layout::mended(top, self.best()?.knights());
+                budget.spend(layout.work());
+                self.lanes(budget).polish(&mut layout);
+                Some(layout)
+            }
+            _ => None,
+        }
+    }
+
+    const fn lanes<'a>(&'a mut self, budget: &'a Budget) -> Lanes<'a> {
+        Lanes {
+            weighting: &mut self.weighting,
+            random: &mut self.random,
+            budget,
+        }
     }
 
     fn random_move(&mut self, budget: &Budget) -> Option<Layout> {
