@@ -103,7 +103,7 @@ impl Pattern {
 }
 
 /// The size of the cover that a pattern gave on the trial board.
-type Trial = (u32, Pattern);
+type Scored = (u32, Pattern);
 
 /// Whether lanes suit an instance.
 pub(super) fn apply(instance: Instance) -> bool {
@@ -116,13 +116,13 @@ pub(super) fn expected_size(board: Board) -> u32 {
 }
 
 /// The moves that lay lanes and repair their outline.
-pub(super) struct Lanes<'a> {
+pub(super) struct LaneMoves<'a> {
     pub weighting: &'a mut Weighting,
     pub random: &'a mut Generator,
     pub budget: &'a Budget,
 }
 
-impl Lanes<'_> {
+impl LaneMoves<'_> {
     /// Any lanes, at once.
     pub fn lay_hastily(&mut self, instance: Instance) -> Layout {
         self.lay_pattern(instance, Pattern::flush(Motif::Bars, false))
@@ -154,7 +154,7 @@ impl Lanes<'_> {
 
     /// The offset along the lanes sets what their ends cost, and that across them what their sides
     /// cost, so each is chosen in turn.
-    fn try_patterns(&mut self, instance: Instance) -> Vec<Trial> {
+    fn try_patterns(&mut self, instance: Instance) -> Vec<Scored> {
         let (board, symmetry) = (instance.board(), instance.symmetry());
         let has_diagonal_seam = symmetry.is_some_and(|it| !Symmetry::ALL[..4].contains(&it));
         // Otherwise upright lanes are an image of level ones, or end at two seams.
@@ -173,7 +173,8 @@ impl Lanes<'_> {
             let slid = |start| (0..offsets).map(move |along| Pattern { along, ..start });
             for upright in [false, true].into_iter().filter(|&it| turns || !it) {
                 let first = trials.len();
-                let best = |trials: &[Trial]| trials[first..].iter().min_by_key(|it| it.0).copied();
+                let best =
+                    |trials: &[Scored]| trials[first..].iter().min_by_key(|it| it.0).copied();
                 trials.extend(self.try_each(instance, slid(Pattern::flush(motif, upright))));
                 if let Some((_, start)) = best(&trials) {
                     let shifted = (0..start.across).map(|across| Pattern { across, ..start });
@@ -196,7 +197,7 @@ impl Lanes<'_> {
         &mut self,
         instance: Instance,
         patterns: impl Iterator<Item = Pattern>,
-    ) -> Vec<Trial> {
+    ) -> Vec<Scored> {
         let budget = self.budget;
         let trial = |pattern| {
             let layout = self.lay_pattern(instance, pattern);

@@ -18,7 +18,7 @@ use rand::{
     seq::{IndexedRandom, SliceRandom},
 };
 
-use self::{lanes::Lanes, resize::resize, stitch::stitch};
+use self::{lanes::LaneMoves, resize::resize, stitch::stitch};
 pub use self::{pool::Pool, rungs::Rungs};
 use crate::{
     Generator, Instance,
@@ -27,7 +27,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-enum Move {
+enum LadderMove {
     Sow,
     SowTheTop,
     Grow,
@@ -38,14 +38,14 @@ enum Move {
 }
 
 /// How often each move is tried. One that does not apply gives way to sowing.
-const ODDS: [(Move, u32); 7] = [
-    (Move::Grow, 2),
-    (Move::Shrink, 2),
-    (Move::Polish, 3),
-    (Move::PolishTheTop, 1),
-    (Move::Stitch, 3),
-    (Move::SowTheTop, 4),
-    (Move::Sow, 2),
+const ODDS: [(LadderMove, u32); 7] = [
+    (LadderMove::Grow, 2),
+    (LadderMove::Shrink, 2),
+    (LadderMove::Polish, 3),
+    (LadderMove::PolishTheTop, 1),
+    (LadderMove::Stitch, 3),
+    (LadderMove::SowTheTop, 4),
+    (LadderMove::Sow, 2),
 ];
 
 /// The patience of the local search in each kind of move: see [`Weighting::improve`].
@@ -166,8 +166,8 @@ impl Ladder {
         }
     }
 
-    const fn lanes<'a>(&'a mut self, budget: &'a Budget) -> Lanes<'a> {
-        Lanes {
+    const fn lanes<'a>(&'a mut self, budget: &'a Budget) -> LaneMoves<'a> {
+        LaneMoves {
             weighting: &mut self.weighting,
             random: &mut self.random,
             budget,
@@ -178,13 +178,17 @@ impl Ladder {
         let (pooled, top) = (self.rungs.pooled().len(), self.rungs.top());
         let at = self.random.random_range(0..pooled);
         match ODDS.choose_weighted(&mut self.random, |it| it.1).ok()?.0 {
-            Move::Grow if at < top => self.draw(at).map(|it| self.resize(&it, at + 1, budget)),
-            Move::Shrink if at > 0 => self.draw(at).map(|it| self.resize(&it, at - 1, budget)),
-            Move::Polish => self.draw(at).map(|it| self.polish(&it, at, budget)),
-            Move::PolishTheTop => self.draw(top).map(|it| self.polish(&it, top, budget)),
-            Move::Stitch => self.stitch(None, top, budget),
-            Move::SowTheTop => self.sow_the_top(budget),
-            Move::Sow | Move::Grow | Move::Shrink => None,
+            LadderMove::Grow if at < top => {
+                self.draw(at).map(|it| self.resize(&it, at + 1, budget))
+            }
+            LadderMove::Shrink if at > 0 => {
+                self.draw(at).map(|it| self.resize(&it, at - 1, budget))
+            }
+            LadderMove::Polish => self.draw(at).map(|it| self.polish(&it, at, budget)),
+            LadderMove::PolishTheTop => self.draw(top).map(|it| self.polish(&it, top, budget)),
+            LadderMove::Stitch => self.stitch(None, top, budget),
+            LadderMove::SowTheTop => self.sow_the_top(budget),
+            LadderMove::Sow | LadderMove::Grow | LadderMove::Shrink => None,
         }
     }
 

@@ -12,23 +12,23 @@ use knights_board::{Board, Budget, Cover, Square, Symmetry};
 /// No more covers are added to a graph with this many nodes, which bounds time and memory.
 const ENOUGH_NODES: usize = 2000;
 
-/// The widest board whose lines fit in a [`Line`].
+/// The widest board whose lines fit in a [`LineBits`].
 const MAX_WIDTH: u32 = 62;
 
 /// A bit for each knight on a line across the board, or one of the two marks for off the board.
-type Line = u64;
-const BEFORE: Line = 1 << 62;
-const AFTER: Line = 1 << 63;
+type LineBits = u64;
+const BEFORE: LineBits = 1 << 62;
+const AFTER: LineBits = 1 << 63;
 
 #[derive(Default)]
-struct Graph {
-    nodes: HashMap<[Line; 4], u16>,
+struct StitchGraph {
+    nodes: HashMap<[LineBits; 4], u16>,
     /// From, to, and the line that the step adds.
-    edges: BTreeSet<(u16, u16, Line)>,
+    edges: BTreeSet<(u16, u16, LineBits)>,
 }
 
-impl Graph {
-    fn node(&mut self, lines: &[Line]) -> u16 {
+impl StitchGraph {
+    fn node(&mut self, lines: &[LineBits]) -> u16 {
         let next = self.nodes.len() as u16;
         let lines = lines.try_into().expect("a node is four lines");
         *self.nodes.entry(lines).or_insert(next)
@@ -49,7 +49,7 @@ impl Graph {
     }
 
     /// The lines of the lightest cover of this length.
-    fn lightest(&mut self, length: usize) -> Option<Vec<Line>> {
+    fn lightest(&mut self, length: usize) -> Option<Vec<LineBits>> {
         let ends = [BEFORE, AFTER].map(|mark| usize::from(self.node(&[mark; 4])));
         let edges: Vec<_> = self.edges.iter().copied().collect();
         let mut knights = vec![UNREACHED; self.nodes.len()];
@@ -97,7 +97,7 @@ pub(super) fn stitch<'a>(
     } else {
         Symmetry::Transpose
     };
-    let mut graph = Graph::default();
+    let mut graph = StitchGraph::default();
     let fits = |cover: &&Cover| turn.board(cover.board()).rows() == wide.rows();
     let images = covers.into_iter().filter(fits).flat_map(|cover| {
         let cover = cover.image(turn);

@@ -17,7 +17,7 @@ const VACANT: u32 = u32::MAX;
 const MAX_WEIGHT: u32 = u32::MAX / (9 * 4 * SLOTS as u32);
 
 #[derive(Clone, Copy)]
-struct Cell {
+struct Coverage {
     weight: u32,
     coverers: u16,
     /// The xor of the coverers' slots, which names the coverer when there is only one.
@@ -25,7 +25,7 @@ struct Cell {
 }
 
 /// A square that needs no cover: it never has fewer than two coverers.
-const SETTLED: Cell = Cell {
+const SETTLED: Coverage = Coverage {
     weight: 0,
     coverers: 2,
     slots: 0,
@@ -33,7 +33,7 @@ const SETTLED: Cell = Cell {
 
 pub(super) struct Scores {
     pub window: Window,
-    cells: ByNode<Cell>,
+    cells: ByNode<Coverage>,
     /// A node's weight while it is uncovered, and otherwise 0.
     reward: ByNode<u32>,
     /// The first `listed` hold every uncovered node, and stale ones until [`Self::reweigh`].
@@ -218,7 +218,7 @@ impl Scores {
         for node in 0..cells.len() {
             let cell = self.cells[node];
             let forgotten = cell.weight / 2;
-            let (owner, share) = self.sole_share(Cell {
+            let (owner, share) = self.sole_share(Coverage {
                 weight: forgotten,
                 ..cell
             });
@@ -230,7 +230,7 @@ impl Scores {
 
     /// A cell's only coverer, and the cell's share of its key. With none or several the share is 0.
     #[inline(always)]
-    fn sole_share(&self, cell: Cell) -> (Slot, u32) {
+    fn sole_share(&self, cell: Coverage) -> (Slot, u32) {
         let slot = usize::from(cell.slots) % SLOTS;
         let weight = cell.weight * u32::from(cell.coverers == 1);
         (slot, weight * self.scale[slot])
