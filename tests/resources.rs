@@ -70,3 +70,9 @@ fn a_ulimit_leaves_room_for_the_threads() {
     let count = after(&scratch, "ulimit -v 2097152", "count 6x8 --db own.db");
     assert_eq!(count.finish().exits(0).stdout, "55488142\n");
 }
+
+#[test]
+fn a_limit_with_no_room_for_threads_is_refused_at_once() {
+    let ran = after(&Scratch::new(), "ulimit -v 400000", "count 6 --db k.db").finish();
+    ran.exits(3).says("no room for threads");
+}

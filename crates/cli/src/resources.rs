@@ -95,7 +95,7 @@ fn memory_granted(threads: u32) -> u64 {
 }
 
 /// The room under `ulimit -v` and `ulimit -d`, if either is set.
-fn address_space_left() -> Option<u64> {
+pub fn address_space_left() -> Option<u64> {
     let limit = [Resource::AS, Resource::DATA]
         .into_iter()
         .filter_map(|resource| resource.get_soft().ok())

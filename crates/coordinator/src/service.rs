@@ -134,9 +134,8 @@ impl Coordinator {
 
     async fn is_done(&self) -> bool {
         let done = |Transaction { db, .. }: Transaction| {
-            Ok(!db
-                .select_searches(Selection::All, SearchId::MAX, 1)?
-                .is_empty()
+            let any = db.select_searches(Selection::All, SearchId::MAX, 1)?;
+            Ok(!any.is_empty()
                 && db.open_searches()?.is_empty()
                 && db.audited_searches()?.is_empty())
         };
@@ -170,10 +169,9 @@ impl Coordinator {
                 if tick.is_multiple_of(5) {
                     this.recount(tx)?;
                 }
-                Ok((
-                    tx.db.any_lease_overdue(tx.now)? || !lifecycle::overdue(tx)?.is_empty(),
-                    tx.db.any_shard_waits()?,
-                ))
+                let overdue =
+                    tx.db.any_lease_overdue(tx.now)? || !lifecycle::overdue(tx)?.is_empty();
+                Ok((overdue, tx.db.any_shard_waits()?))
             })
             .await?;
         if overdue || tick.is_multiple_of(600) {
@@ -182,10 +180,8 @@ impl Coordinator {
                 lifecycle::pause_overdue(tx)?;
                 Ok(tx.db.expire_leases(tx.now)?)
             };
-            self.0
-                .metrics
-                .leases_lost
-                .inc_by(self.change(expire).await? as u64);
+            let lost = self.change(expire).await?;
+            self.0.metrics.leases_lost.inc_by(lost as u64);
         }
         if waits {
             self.0.shard_waits.notify_one();
@@ -197,19 +193,15 @@ impl Coordinator {
     pub(crate) fn recount<'a>(&self, tx: Transaction<'a>) -> Result<Transaction<'a>> {
         let threads = tx.db.live_threads(tx.now)?;
         self.0.threads.store(threads, Relaxed);
-        Ok(Transaction {
-            pacing: Pacing { threads },
-            ..tx
-        })
+        Ok(self.transaction(tx.db))
     }
 
-    fn tx<'a>(&self, db: Db<'a>) -> Transaction<'a> {
+    fn transaction<'a>(&self, db: Db<'a>) -> Transaction<'a> {
+        let threads = self.0.threads.load(Relaxed);
         Transaction {
             db,
             now: (self.0.clock)(),
-            pacing: Pacing {
-                threads: self.0.threads.load(Relaxed),
-            },
+            pacing: Pacing { threads },
             kinds: self.0.kinds,
         }
     }
@@ -220,7 +212,12 @@ impl Coordinator {
         query: impl FnOnce(Transaction) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let this = self.clone();
-        self.note_fault(self.0.store.read(move |db| query(this.tx(db))).await)
+        self.note_fault(
+            self.0
+                .store
+                .read(move |db| query(this.transaction(db)))
+                .await,
+        )
     }
 
     pub(crate) async fn write<T: Send + 'static>(
@@ -228,7 +225,12 @@ impl Coordinator {
         write: impl FnOnce(Transaction) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let this = self.clone();
-        self.note_fault(self.0.store.write(move |db| write(this.tx(db))).await)
+        self.note_fault(
+            self.0
+                .store
+                .write(move |db| write(this.transaction(db)))
+                .await,
+        )
     }
 
     /// A write that watchers and idle workers should hear of.

@@ -22,6 +22,7 @@ mod picture;
 mod program;
 mod read;
 mod write;
+mod write_error;
 
 pub use format::{Format, UnknownName};
 pub use graph::{GraphFormat, write_graph};
@@ -31,4 +32,5 @@ pub use read::{
     Contents, Document, FILE_LIMIT, Hints, MAX_FAULTS, Part, ReadError, read, read_all, read_holes,
     read_object,
 };
-pub use write::{WriteError, cover_json, cover_rows, digits, tour_json, write_cover, write_tour};
+pub use write::{cover_json, cover_rows, digits, tour_json, write_cover, write_tour};
+pub use write_error::WriteError;

@@ -5,18 +5,7 @@ use std::io::{self, Write};
 use knights_board::{Board, Cover, CoverProblem, Move, Shape, Square, Tour};
 use serde_json::{Value, json};
 
-use crate::{Format, Picture, Style, music};
-
-/// Why a cover or tour was not written.
-#[derive(Debug, thiserror::Error)]
-pub enum WriteError {
-    /// The format cannot hold it. Nothing was written, and the message names one that can.
-    #[error("{0}")]
-    Unsuitable(String),
-    /// The destination failed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
+use crate::{Format, Picture, Style, WriteError, music};
 
 /// Writes `cover`, which lies on `problem`'s board. `out` should be buffered.
 pub fn write_cover(

@@ -51,6 +51,14 @@ impl Summary {
         self
     }
 
+    /// Drops the large parts, which a listing does not show.
+    pub fn drop_detail(&mut self) {
+        self.tables.clear();
+        if let Answer::Cover(answer) = &mut self.answer {
+            answer.cover = None;
+        }
+    }
+
     /// The kind's keys in `--json` output, on the dashboard and in the SQL views.
     pub fn figures(&self) -> Map<String, Value> {
         let decimal = |number: &Option<BigUint>| json!(number.as_ref().map(BigUint::to_string));

@@ -86,11 +86,8 @@ pub struct TrialsState {
 
 impl TrialsState {
     fn record(&mut self, mut first: u64, mut counts: TrialCounts) {
-        counts.add(
-            self.ahead
-                .remove(&(first + counts.trials()))
-                .unwrap_or_default(),
-        );
+        let next = self.ahead.remove(&(first + counts.trials()));
+        counts.add(next.unwrap_or_default());
         if let Some((&earlier, &before)) = self.ahead.range(..first).next_back()
             && earlier + before.trials() == first
         {
@@ -120,10 +117,8 @@ impl Kind for Trials {
     type Tally = TrialCounts;
 
     fn problem(spec: &Experiment) -> Problem {
-        Problem::Tours {
-            shape: Shape::full(spec.board),
-            closed: true,
-        }
+        let (shape, closed) = (Shape::full(spec.board), true);
+        Problem::Tours { shape, closed }
     }
 
     fn describe(spec: &Experiment, _: Board) -> Description {
@@ -134,11 +129,7 @@ impl Kind for Trials {
     }
 
     fn begin(spec: &Experiment, _: &[(Experiment, TrialsState)]) -> Result<TrialsState, Refusal> {
-        let limit = if spec.method == TrialMethod::Walk {
-            MAX_WALKED
-        } else {
-            Network::MAX_SQUARES
-        };
+        let limit = spec.schedule().map_or(MAX_WALKED, |_| Network::MAX_SQUARES);
         if spec.board.area() > limit {
             return Err(Refusal::Usage(format!(
                 "{} is past the limit of {limit} squares for these trials: `knights tour` builds larger tours",
@@ -226,15 +217,12 @@ impl Kind for Trials {
         let (counts, trials) = (state.prefix, state.prefix.trials());
         let rate = |count: u64| count as f64 / trials.max(1) as f64;
         let share = |count: u64| {
-            format!(
-                "{count} ({:.*}%)",
-                if rate(count) < 0.01 && count > 0 {
-                    4
-                } else {
-                    1
-                },
-                100.0 * rate(count)
-            )
+            let decimals = if rate(count) < 0.01 && count > 0 {
+                4
+            } else {
+                1
+            };
+            format!("{count} ({:.decimals$}%)", 100.0 * rate(count))
         };
         let [success, failure, diverged] =
             [counts.success, counts.failure, counts.diverged].map(share);

@@ -17,7 +17,7 @@ pub struct Memory {
     threads: u32,
     free: Arc<Semaphore>,
     /// Held while a slice waits for room, so that two never wait for each other.
-    all_kept: tokio::sync::Mutex<Vec<Arc<SearchMemos>>>,
+    searches: tokio::sync::Mutex<Vec<Arc<SearchMemos>>>,
 }
 
 /// A search's memos, and the room set aside for them.
@@ -31,17 +31,14 @@ pub struct SearchMemos {
 /// Room for one slice.
 pub struct Reservation {
     pub bytes: u64,
-    pub kept: Arc<SearchMemos>,
+    pub shared: Arc<SearchMemos>,
     _permit: OwnedSemaphorePermit,
 }
 
 impl SearchMemos {
     fn units(&self) -> u32 {
-        self.room
-            .lock()
-            .iter()
-            .map(|permit| permit.num_permits() as u32)
-            .sum()
+        let room = self.room.lock();
+        room.iter().map(|permit| permit.num_permits() as u32).sum()
     }
 }
 
@@ -52,20 +49,20 @@ impl Memory {
             units,
             threads,
             free: Arc::new(Semaphore::new(units as usize)),
-            all_kept: tokio::sync::Mutex::default(),
+            searches: tokio::sync::Mutex::default(),
         }
     }
 
     /// Waits for room: an equal share of what memos leave, or more if the shard needs it. A replay
     /// gets exactly what its slice had.
     pub async fn admit(&self, assignment: &Assignment, needs: u64) -> Reservation {
-        let mut all_kept = self.all_kept.lock().await;
+        let mut searches = self.searches.lock().await;
         let key = (assignment.search, assignment.spec.clone());
-        let known = all_kept
+        let known = searches
             .iter()
-            .position(|kept| kept.key == key)
-            .map(|at| all_kept.remove(at));
-        let kept = known.unwrap_or_else(|| {
+            .position(|shared| shared.key == key)
+            .map(|at| searches.remove(at));
+        let shared = known.unwrap_or_else(|| {
             Arc::new(SearchMemos {
                 key,
                 memos: Memos::default(),
@@ -74,23 +71,23 @@ impl Memory {
         });
         let own = units(assignment.memo_bytes)
             .min(self.units)
-            .max(kept.units());
+            .max(shared.units());
         let left = |others: &[Arc<SearchMemos>]| {
             self.units
                 .saturating_sub(own + others.iter().map(|other| other.units()).sum::<u32>())
         };
         // Other searches' memos stay only while they take little from this one.
-        while !all_kept.is_empty()
-            && (all_kept.len() >= MOST_KEPT || left(&all_kept) < units(needs).max(left(&[]) / 2))
+        while !searches.is_empty()
+            && (searches.len() >= MOST_KEPT || left(&searches) < units(needs).max(left(&[]) / 2))
         {
-            all_kept.remove(0);
+            searches.remove(0);
         }
-        let left = left(&all_kept);
-        let growth = self.take(own - kept.units()).await;
-        kept.room
-            .lock()
-            .extend(Some(growth).filter(|permit| permit.num_permits() > 0));
-        all_kept.push(Arc::clone(&kept));
+        let left = left(&searches);
+        let growth = self.take(own - shared.units()).await;
+        if growth.num_permits() > 0 {
+            shared.room.lock().push(growth);
+        }
+        searches.push(Arc::clone(&shared));
         let share = u64::from(left / self.threads) * UNIT;
         let bytes = match assignment.replay_limit {
             Some(_) => needs,
@@ -100,15 +97,15 @@ impl Memory {
         };
         Reservation {
             bytes,
-            kept,
+            shared,
             _permit: self.take(units(bytes).min(left)).await,
         }
     }
 
     /// Frees the memos that no slice is using.
     pub fn evict(&self) {
-        if let Ok(mut all_kept) = self.all_kept.try_lock() {
-            all_kept.retain(|kept| Arc::strong_count(kept) > 1);
+        if let Ok(mut searches) = self.searches.try_lock() {
+            searches.retain(|shared| Arc::strong_count(shared) > 1);
         }
     }
 

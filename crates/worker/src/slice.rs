@@ -26,16 +26,12 @@ pub fn run(
         budget: budget.clone(),
         memory: room.bytes,
         pieces: terms.pieces.max(1) as usize,
-        memos: &room.kept.memos,
+        memos: &room.shared.memos,
         warm: if terms.replayable { &mut cold } else { warm },
     };
+    let (spec, shard) = (&assignment.spec, &assignment.shard);
     let caught = catch_unwind(AssertUnwindSafe(|| {
-        kind.run(
-            &assignment.spec,
-            &assignment.shard,
-            &terms.brief,
-            &mut slice,
-        )
+        kind.run(spec, shard, &terms.brief, &mut slice)
     }));
     let ran = match caught {
         Ok(Ok(outcome)) => outcome?,
@@ -45,10 +41,8 @@ pub fn run(
                 .downcast_ref::<String>()
                 .map(String::as_str)
                 .or(panic.downcast_ref::<&str>().copied());
-            return Some(report_request::Result::Failure(format!(
-                "panic: {}",
-                message.unwrap_or("no message")
-            )));
+            let message = format!("panic: {}", message.unwrap_or("no message"));
+            return Some(report_request::Result::Failure(message));
         }
     };
     // A replay that was cut short says nothing about its slice.

@@ -115,7 +115,7 @@ struct WorkerProcess {
 struct Holding {
     shard: Vec<u8>,
     budget: Budget,
-    kept: Option<Arc<SearchMemos>>,
+    shared: Option<Arc<SearchMemos>>,
 }
 
 impl WorkerProcess {
@@ -199,11 +199,11 @@ impl WorkerProcess {
         warm: &mut Warm,
     ) -> ReportRequest {
         let budget = Budget::units(assignment.replay_limit.unwrap_or(u64::MAX));
-        let hold = |kept| {
+        let hold = |shared| {
             let holding = Holding {
                 shard: assignment.id.clone(),
                 budget: budget.clone(),
-                kept,
+                shared,
             };
             self.holding.lock().insert(thread, holding)
         };
@@ -223,8 +223,8 @@ impl WorkerProcess {
         let Some((kind, room)) = kind.zip(room) else {
             return report;
         };
-        let kept = Arc::clone(&room.kept);
-        hold(Some(Arc::clone(&kept)));
+        let shared = Arc::clone(&room.shared);
+        hold(Some(Arc::clone(&shared)));
         terms.memory = room.bytes;
 
         let time = assignment
@@ -242,7 +242,7 @@ impl WorkerProcess {
                 .inspect(|()| budget.stop());
             self.stop.cancelled().await;
             budget.abort();
-            kept.memos.abort();
+            shared.memos.abort();
             std::future::pending().await
         };
         let ended = tokio::select! {
@@ -309,14 +309,17 @@ impl WorkerProcess {
     fn heartbeat(&self) -> HeartbeatRequest {
         let holding = self.holding.lock();
         let spent = |holding: &Holding| {
-            let memos = holding.kept.as_ref().map_or(0, |kept| kept.memos.spent());
+            let memos = holding
+                .shared
+                .as_ref()
+                .map_or(0, |shared| shared.memos.spent());
             holding.budget.spent().wrapping_add(memos)
         };
         // A slice that waits for room moves along with those that have it.
         let all = holding.values().map(spent).fold(0, u64::wrapping_add);
         let held = holding.values().map(|one| Held {
             shard: one.shard.clone(),
-            work: one.kept.as_ref().map_or(all, |_| spent(one)),
+            work: one.shared.as_ref().map_or(all, |_| spent(one)),
         });
         HeartbeatRequest {
             worker: Some(self.identity.clone()),

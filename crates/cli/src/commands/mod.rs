@@ -34,7 +34,7 @@ use crate::{
     client::{Client, ConnectOptions},
     exit::Exit,
     files, logs,
-    resources::MOST_THREADS,
+    resources::{MOST_THREADS, address_space_left, cpus_granted},
 };
 
 /// Long searches on the knight's graph: smallest covers, and building, counting and bounding tours.
@@ -162,8 +162,12 @@ impl ClientCommand {
 }
 
 fn block_on(command: impl Future<Output = Result<Exit>>) -> Result<Exit> {
+    // Tokio would wait for ever for a thread that cannot be started.
+    if address_space_left().is_some_and(|bytes| bytes < 400 << 20) {
+        return Err(Exit::Failed.because("ulimit leaves no room for threads; allow 600 MB or more"));
+    }
     let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(std::thread::available_parallelism().map_or(1, |cpus| cpus.get().min(8)))
+        .worker_threads(cpus_granted().min(8) as usize)
         .max_blocking_threads(MOST_THREADS as usize + 64)
         // Kernels recurse once for each knight or square.
         .thread_stack_size(64 << 20)

@@ -1,7 +1,7 @@
 //! The entries of a search's log.
 
 use knights_proto::{Outcome, Terms};
-use knights_search::Facts;
+use knights_search::{EncodedReport, Facts};
 use knights_store::ShardId;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
@@ -61,16 +61,26 @@ pub struct Evidence {
 impl Evidence {
     pub fn of(outcome: Outcome) -> Self {
         let mut digest = Xxh3::new();
-        outcome
-            .solutions
-            .iter()
-            .for_each(|solution| digest.update(solution));
+        for solution in &outcome.solutions {
+            digest.update(solution);
+        }
         Self {
             tally: outcome.tally,
             remainder: outcome.remainder,
             work: outcome.work,
             solutions: outcome.solutions.len(),
             digest: digest.digest128(),
+        }
+    }
+
+    /// What a kind of search absorbs of it.
+    pub fn report<'a>(&'a self, shard: &'a [u8]) -> EncodedReport<'a> {
+        EncodedReport {
+            shard,
+            tally: &self.tally,
+            remainder: &self.remainder,
+            work: self.work,
+            solutions: self.solutions,
         }
     }
 

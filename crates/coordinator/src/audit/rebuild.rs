@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use knights_model::Stage;
-use knights_search::{AnySearch, EncodedReport, Facts, Planned};
+use knights_search::{AnySearch, Facts, Planned};
 use knights_store::{LogId, ShardId};
 
 use crate::{
@@ -91,9 +91,8 @@ fn rebuild(loaded: &LoadedSearch) -> Result<Rebuilt> {
         let follows = match LogEntry::decode(&logged.entry)? {
             LogEntry::Plan { facts, shards } => {
                 let amended = rebuilt.plan(facts, &shards)?;
-                rebuilt
-                    .amendments
-                    .extend(amended.map(|entry| (at, Some(entry.encode()))));
+                let amendment = amended.map(|entry| (at, Some(entry.encode())));
+                rebuilt.amendments.extend(amendment);
                 true
             }
             LogEntry::Slice(slice) => rebuilt.absorb(slice)?,
@@ -136,10 +135,8 @@ impl Rebuilt {
         };
         let mut shards = Vec::new();
         for (place, planned) in self.search.plan(&facts)?.into_iter().enumerate() {
-            let id = logged
-                .get(place)
-                .filter(|(_, body)| *body == planned.body)
-                .map_or_else(rand::random, |(id, _)| *id);
+            let same = logged.get(place).filter(|(_, body)| *body == planned.body);
+            let id = same.map_or_else(rand::random, |(id, _)| *id);
             shards.push((id, planned.body.clone()));
             self.queue(id, planned);
         }
@@ -149,23 +146,12 @@ impl Rebuilt {
 
     /// Absorbs a slice again if its shard is outstanding, and says whether it was.
     fn absorb(&mut self, slice: LoggedSlice) -> Result<bool> {
-        let Some(&(rank, _)) = self
-            .outstanding
-            .get(&slice.id)
-            .filter(|(_, shard)| shard.body == slice.shard)
-        else {
+        let queued = self.outstanding.get(&slice.id);
+        let Some(&(rank, _)) = queued.filter(|(_, shard)| shard.body == slice.shard) else {
             return Ok(false);
         };
         self.outstanding.remove(&slice.id);
-        let evidence = &slice.evidence;
-        let report = EncodedReport {
-            shard: &slice.shard,
-            tally: &evidence.tally,
-            remainder: &evidence.remainder,
-            work: evidence.work,
-            solutions: evidence.solutions,
-        };
-        let remainder = self.search.absorb(report)?;
+        let remainder = self.search.absorb(slice.evidence.report(&slice.shard))?;
         for (id, shard) in slice.children.into_iter().zip(remainder) {
             self.outstanding.insert(id, (rank, shard));
         }
@@ -177,12 +163,13 @@ impl Rebuilt {
 /// Restores a search, and reopens it to redo whatever that has withdrawn.
 pub fn repair(loaded: &mut LoadedSearch) -> Result<()> {
     restore(loaded)?;
-    loaded.tx.db.save_certificate(loaded.row.id, None)?;
+
     if matches!(loaded.row.stage, Stage::Done | Stage::Failed) {
         loaded.row.failure = None;
         loaded.open()?;
     }
     loaded.settle()?;
+    loaded.save_certificate()?;
     LoadedSearch::unsettle_dependants(loaded.tx, &loaded.row)
 }
 

@@ -30,10 +30,8 @@ const TIME_TO_AUTHENTICATE: Duration = Duration::from_secs(10);
 /// Lets through the calls whose token has one of `roles`.
 pub fn admit(secrets: Arc<Secrets>, roles: &'static [Role]) -> impl Interceptor + Clone {
     move |request: Request<()>| {
-        let token = request
-            .metadata()
-            .get("authorization")
-            .and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
+        let header = request.metadata().get("authorization");
+        let token = header.and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
         let Some(role) = token.and_then(|token| secrets.role(token)) else {
             return Err(Status::unauthenticated(
                 "the coordinator refuses this token; use its current access file",
@@ -72,11 +70,8 @@ impl IncomingConnection {
     /// The next connection. A failure, such as running out of files, is waited out.
     pub async fn accept(listener: &TcpListener) -> Self {
         loop {
-            match listener
-                .accept()
-                .await
-                .and_then(|(stream, _)| stream.set_nodelay(true).map(|()| stream))
-            {
+            let accepted = listener.accept().await;
+            match accepted.and_then(|(stream, _)| stream.set_nodelay(true).map(|()| stream)) {
                 Ok(stream) => {
                     return Self {
                         stream,

@@ -9,6 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use knights_proto::{Access, CERTIFICATE_NAME};
+use rand::random;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 use xxhash_rust::xxh3::xxh3_128;
@@ -25,10 +26,7 @@ pub fn worker_file(database: &Path) -> PathBuf {
 
 /// Only `.db` is replaced, so that `run.1` and `run.2` have files of their own.
 fn beside(database: &Path, ending: &str) -> PathBuf {
-    if database
-        .extension()
-        .is_some_and(|extension| extension == "db")
-    {
+    if database.extension() == Some("db".as_ref()) {
         database.with_extension(ending)
     } else {
         database.with_added_extension(ending)
@@ -71,22 +69,18 @@ impl Secrets {
         let mut file = file.with_context(|| format!("cannot open {}", path.display()))?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => {
+                let (name, owner) = (database.display(), owner_file(database));
                 bail!(
-                    "a coordinator already serves {}; reach it with --access {}",
-                    database.display(),
-                    owner_file(database).display()
+                    "a coordinator already serves {name}; reach it with --access {}",
+                    owner.display()
                 )
             }
             locked => locked.with_context(|| format!("cannot lock {}", path.display()))?,
         }
         if !replace && file.metadata()?.len() > 0 {
             let secrets = serde_json::from_reader(std::io::BufReader::new(&file)).ok();
-            return Ok((
-                secrets.with_context(|| {
-                    format!("{} is damaged; start with --new-tokens", path.display())
-                })?,
-                file,
-            ));
+            let damaged = || format!("{} is damaged; start with --new-tokens", path.display());
+            return Ok((secrets.with_context(damaged)?, file));
         }
         let secrets = Self::generate()?;
         file.set_len(0)?;
@@ -98,13 +92,7 @@ impl Secrets {
 
     fn generate() -> Result<Self> {
         let identity = rcgen::generate_simple_self_signed([CERTIFICATE_NAME.into()])?;
-        let token = || {
-            format!(
-                "{:032x}{:032x}",
-                rand::random::<u128>(),
-                rand::random::<u128>()
-            )
-        };
+        let token = || format!("{:032x}{:032x}", random::<u128>(), random::<u128>());
         Ok(Self {
             certificate: identity.cert.pem(),
             key: identity.signing_key.serialize_pem(),

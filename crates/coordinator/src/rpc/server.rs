@@ -99,6 +99,8 @@ impl Server {
         let tls =
             ServerTlsConfig::new().identity(Identity::from_pem(&secrets.certificate, &secrets.key));
         let admit = |roles| admit(Arc::clone(&secrets), roles);
+        let (workers, owner) = (admit(&[Role::Worker, Role::Owner]), admit(&[Role::Owner]));
+        let anyone = admit(&[Role::Reader, Role::Worker, Role::Owner]);
         let connections = futures_util::stream::unfold(self.grpc, |listener| async {
             let connection = IncomingConnection::accept(&listener).await;
             Some((std::io::Result::Ok(connection), listener))
@@ -106,18 +108,9 @@ impl Server {
         let serving = tonic::transport::Server::builder()
             .tls_config(tls)?
             .http2_keepalive_interval(Some(Duration::from_secs(120)))
-            .add_service(InterceptedService::new(
-                coordinator.work_server(),
-                admit(&[Role::Worker, Role::Owner]),
-            ))
-            .add_service(InterceptedService::new(
-                coordinator.control_server(),
-                admit(&[Role::Owner]),
-            ))
-            .add_service(InterceptedService::new(
-                health_server,
-                admit(&[Role::Reader, Role::Worker, Role::Owner]),
-            ))
+            .add_service(InterceptedService::new(coordinator.work_server(), workers))
+            .add_service(InterceptedService::new(coordinator.control_server(), owner))
+            .add_service(InterceptedService::new(health_server, anyone))
             .serve_with_incoming_shutdown(connections, closing.cancelled());
         // An open stream must not hold up the shutdown.
         let stopping = async {

@@ -2,13 +2,14 @@
 
 use knights_model::Stage;
 use knights_proto::{Assignment, Terms, Worker};
+use knights_search::StoredCovers;
 use knights_store::{Lease, SearchRow, ShardRow};
 
 use crate::{
     audit::log::LoggedSlice,
     error::{Error, Result},
     schedule::{pacing::SUSPECT_LOSSES, time_limit, workers},
-    search::loaded::LoadedSearch,
+    search::{loaded::LoadedSearch, stored_covers::with_covers},
     transaction::Transaction,
 };
 
@@ -77,23 +78,19 @@ fn assign(mut loaded: LoadedSearch, worker: &Worker) -> Result<Option<Assignment
     }
     // Workers may have joined, or another search may have answered the question.
     loaded.settle()?;
-    let Some(shard) = tx
-        .db
-        .next_shard(loaded.row.id, worker.memory)?
-        .filter(|_| loaded.row.stage == Stage::Open)
-    else {
+    let next = tx.db.next_shard(loaded.row.id, worker.memory)?;
+    let Some(shard) = next.filter(|_| loaded.row.stage == Stage::Open) else {
         return Ok(None);
     };
     let (facts, search) = (loaded.facts()?, &loaded.search);
+    let usual_time = tx.pacing.slice_millis(loaded.row.busy_micros);
     let least_time = search.demand(&shard.body)?.least_time.as_millis() as u64;
+    let brief = |covers: &dyn StoredCovers| search.brief(&shard.body, &facts, covers);
     let mut terms = Terms {
-        brief: loaded.with_covers(|covers| search.brief(&shard.body, &facts, covers))?,
+        brief: with_covers(tx.db, &loaded.row, brief)?,
         memory: shard.slice_bytes,
         pieces: tx.pacing.pieces(loaded.row.outstanding),
-        millis: tx
-            .pacing
-            .slice_millis(loaded.row.busy_micros)
-            .max(least_time),
+        millis: usual_time.max(least_time),
         replayable: search.replayable(&shard.body)?,
     };
     if shard.losses >= SUSPECT_LOSSES {

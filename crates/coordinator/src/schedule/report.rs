@@ -3,7 +3,6 @@
 use knights_board::Verified;
 use knights_model::{Origin, SearchId, Stage};
 use knights_proto::{Outcome, Terms, Worker, report_request::Result as Reported};
-use knights_search::EncodedReport;
 use knights_store::{Insertion, ShardId, ShardRow};
 
 use crate::{
@@ -37,10 +36,8 @@ pub fn report(tx: Transaction, mut report: VerifiedReport) -> Result<bool> {
         return Ok(false);
     };
     let mut loaded = LoadedSearch::load(tx, row)?;
-    let shard = tx
-        .db
-        .shard(report.id)?
-        .filter(|shard| shard.search == report.search);
+    let shard = tx.db.shard(report.id)?;
+    let shard = shard.filter(|shard| shard.search == report.search);
     let held = tx.db.release(report.id, report.worker.id)?;
     let trusted = workers::obstacle(tx, &report.worker, &loaded.row)?.is_none();
     let counts = trusted && !matches!(loaded.row.stage, Stage::Done | Stage::Cancelled);
@@ -93,15 +90,9 @@ fn absorb(
         / f64::from(row.priority);
 
     credit(loaded, &report)?;
-    let encoded = EncodedReport {
-        shard: &shard.body,
-        tally: &outcome.tally,
-        remainder: &outcome.remainder,
-        work: outcome.work,
-        solutions: report.solutions.len(),
-    };
+    let (limit, evidence) = (outcome.limit, Evidence::of(outcome));
     let mut children = Vec::new();
-    for planned in loaded.search.absorb(encoded)? {
+    for planned in loaded.search.absorb(evidence.report(&shard.body))? {
         let id = rand::random();
         loaded.enqueue(id, shard.rank, planned)?;
         children.push(id);
@@ -115,8 +106,8 @@ fn absorb(
             brief: report.terms.brief,
             memory: report.terms.memory,
             pieces: report.terms.pieces,
-            limit: outcome.limit,
-            evidence: Evidence::of(outcome),
+            limit,
+            evidence,
             children,
         };
         let worker = replayable.then_some(report.worker.name.as_str());

@@ -1,6 +1,5 @@
 //! Starting, continuing and stopping searches.
 
-use knights_board::Board;
 use knights_catalogue::SearchView;
 use knights_model::{Millis, SearchId, Stage};
 use knights_proto::{SubmitRequest, steer_request::Action};
@@ -79,10 +78,8 @@ fn find(
     request: &SubmitRequest,
 ) -> Result<(&'static dyn AnyKind, Submission, Option<SearchRow>)> {
     let (name, versions) = (&request.kind, request.versions);
-    let kind = tx
-        .kind(name)
-        .filter(|kind| kind.versions().packed() == versions);
-    let kind = kind.ok_or_else(|| {
+    let is_same = |kind: &&dyn AnyKind| kind.versions().packed() == versions;
+    let kind = tx.kind(name).filter(is_same).ok_or_else(|| {
         usage(format!("the coordinator has another {name} kernel; run the same release of knights on both sides"))
     })?;
     let asked = kind.canonical(&request.spec, &request.goal)?;
@@ -114,20 +111,15 @@ fn take_up(loaded: &mut LoadedSearch, request: &SubmitRequest, goal: &str) -> Re
         row.goal = goal.into();
         row.detached = request.watcher.is_none();
         (row.deadline, row.charged_at) = (None, now);
-        row.millis_left = request
-            .millis
-            .filter(|_| row.detached)
-            .map(|millis| millis.try_into().unwrap_or(Millis::MAX));
+        let millis = request.millis.filter(|_| row.detached);
+        row.millis_left = millis.map(|millis| millis.try_into().unwrap_or(Millis::MAX));
     }
     if let Some(watcher) = request.watcher {
         watch(loaded.tx, row, watcher)?;
     }
-    row.asked = request
-        .asked
-        .parse::<Board>()
-        .ok()
-        .filter(|asked| asked.canonical() == row.asked.canonical())
-        .unwrap_or(row.asked);
+    if request.asked.parse() == Ok(row.asked.transposed()) {
+        row.asked = row.asked.transposed();
+    }
     row.priority = request.priority.unwrap_or(row.priority).max(1);
     if matches!(row.stage, Stage::Paused | Stage::Done) {
         loaded.open()?;

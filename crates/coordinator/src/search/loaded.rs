@@ -2,14 +2,14 @@
 
 use knights_board::Problem;
 use knights_model::Stage;
-use knights_search::{AnyKind, AnySearch, Facts, Malformed, Planned, Status, StoredCovers};
+use knights_search::{AnyKind, AnySearch, Facts, Planned, Status};
 use knights_store::{SearchRow, ShardId, ShardRow};
 use serde_json::json;
 
 use crate::{
     audit::log::LogEntry,
     error::{Result, usage},
-    search::stored_covers,
+    search::stored_covers::with_covers,
     transaction::Transaction,
 };
 
@@ -58,30 +58,16 @@ impl<'a> LoadedSearch<'a> {
         Ok(facts)
     }
 
-    /// Lets the search's own `code` read the stored covers.
-    pub fn with_covers<T>(
-        &self,
-        code: impl FnOnce(&dyn StoredCovers) -> std::result::Result<T, Malformed>,
-    ) -> Result<T> {
-        stored_covers::with_covers(self.tx.db, &self.row, code)
-    }
-
     /// Makes a shard outstanding.
-    pub fn enqueue(
-        &mut self,
-        id: ShardId,
-        rank: u64,
-        Planned { body, demand }: Planned,
-    ) -> Result<()> {
+    pub fn enqueue(&mut self, id: ShardId, rank: u64, shard: Planned) -> Result<()> {
         self.row.outstanding += 1;
-        let (memo_bytes, slice_bytes) = (demand.memo_bytes, demand.slice_bytes);
         Ok(self.tx.db.add_shard(&ShardRow {
             id,
             search: self.row.id,
             rank,
-            memo_bytes,
-            slice_bytes,
-            body,
+            memo_bytes: shard.demand.memo_bytes,
+            slice_bytes: shard.demand.slice_bytes,
+            body: shard.body,
             ..ShardRow::default()
         })?)
     }
@@ -89,7 +75,8 @@ impl<'a> LoadedSearch<'a> {
     /// A document that lets others check the result so far.
     pub fn certificate(&self) -> Result<Option<String>> {
         let facts = self.facts()?;
-        let certificate = self.with_covers(|covers| self.search.certificate(&facts, covers))?;
+        let (db, search) = (self.tx.db, &self.search);
+        let certificate = with_covers(db, &self.row, |covers| search.certificate(&facts, covers))?;
         Ok(certificate.map(|json| json.to_string()))
     }
 
@@ -145,9 +132,8 @@ impl<'a> LoadedSearch<'a> {
                     "its lower bound of {bound} is refuted by a verified cover of {size}; audit it"
                 ));
             }
-            self.tx
-                .db
-                .set_bound(self.row.id, &problem, proved.filter(|_| refuted.is_none()))?;
+            let bound = proved.filter(|_| refuted.is_none());
+            self.tx.db.set_bound(self.row.id, &problem, bound)?;
         }
         Ok(self.search.status(&self.facts()?)?)
     }
@@ -166,11 +152,8 @@ impl<'a> LoadedSearch<'a> {
         let changed =
             !shards.is_empty() || before.is_some_and(|before| self.search.state() != before);
         if changed && logs {
-            self.tx.db.log(
-                self.row.id,
-                None,
-                &LogEntry::Plan { facts, shards }.encode(),
-            )?;
+            let entry = LogEntry::Plan { facts, shards };
+            self.tx.db.log(self.row.id, None, &entry.encode())?;
         }
         Ok(changed)
     }
@@ -187,7 +170,7 @@ impl<'a> LoadedSearch<'a> {
             let shown = json!({ "headline": summary.headline, "fields": summary.figures() });
             db.save_summary(self.row.id, &shown.to_string())?;
         }
-        if self.row.stage == Stage::Done && self.stored.stage != Stage::Done {
+        if self.stored.stage != Stage::Done {
             self.save_certificate()?;
         }
         if self.row != self.stored {
@@ -197,8 +180,11 @@ impl<'a> LoadedSearch<'a> {
         Ok(())
     }
 
-    /// Stores the certificate, so that it outlives the code that wrote it.
+    /// Stores a finished search's certificate, so that it outlives the code that wrote it.
     pub fn save_certificate(&self) -> Result<()> {
+        if self.row.stage != Stage::Done {
+            return Ok(());
+        }
         let is_small = self.row.solutions.classes <= MOST_IN_A_CERTIFICATE;
         let certificate = if is_small { self.certificate()? } else { None };
         let bytes = certificate.as_ref().map(String::as_bytes);

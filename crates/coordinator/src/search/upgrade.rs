@@ -1,6 +1,5 @@
 //! Bringing the searches of earlier releases to this one's formats and kernels.
 
-use knights_model::Stage;
 use knights_search::AnyKind;
 use knights_store::SearchRow;
 
@@ -24,7 +23,7 @@ pub fn outdated(tx: Transaction) -> Result<Vec<(&'static dyn AnyKind, SearchRow)
     Ok(outdated)
 }
 
-/// Upgrades each such search. One that is damaged is left as it is, and holds up no other.
+/// Upgrades each such search. One that is damaged is left as it is.
 pub fn all(tx: Transaction) -> Result<()> {
     for (kind, row) in outdated(tx)? {
         let search = row.id;
@@ -65,7 +64,7 @@ fn upgrade(tx: Transaction, kind: &dyn AnyKind, mut row: SearchRow) -> Result<()
     let mut loaded = LoadedSearch::load(tx, row)?;
     rebuild::restore(&mut loaded)?;
     loaded.settle()?;
-    if loaded.row.stage == Stage::Done && db.certificate(loaded.row.id)?.is_none() {
+    if db.certificate(loaded.row.id)?.is_none() {
         loaded.save_certificate()?;
     }
     // No replay can now decide a slice that two workers disagreed on.

@@ -2,7 +2,7 @@
 
 use knights_catalogue::SearchView;
 use knights_model::{SearchId, Stage};
-use knights_search::{Answer, Facts};
+use knights_search::Facts;
 
 use crate::{
     error::Result, schedule::pacing::SUSPECT_LOSSES, search::loaded::LoadedSearch,
@@ -46,10 +46,7 @@ pub fn of(loaded: &LoadedSearch, goal: Option<&str>, detail: bool) -> Result<Sea
     if detail {
         view.improvements = db.improvements(row.id)?;
     } else {
-        view.summary.tables.clear();
-        if let Answer::Cover(answer) = &mut view.summary.answer {
-            answer.cover = None;
-        }
+        view.summary.drop_detail();
     }
     if row.stage == Stage::Open
         && let Some(next) = db.next_shard(row.id, u64::MAX)?

@@ -77,12 +77,9 @@ impl HeuristicState {
         if spec.symmetry.is_none() || !instance(spec).accepts(&cover) {
             return Err(Malformed("the cover does not have the symmetry".into()));
         }
-        self.symmetric = self
-            .symmetric
-            .take()
-            .into_iter()
-            .chain([cover])
-            .min_by_key(Cover::size);
+        if beats(&cover, self.symmetric.as_ref().map(Cover::size)) {
+            self.symmetric = Some(cover);
+        }
         Ok(())
     }
 

@@ -114,12 +114,8 @@ impl Store {
         let to = std::path::absolute(to)?
             .into_os_string()
             .into_encoded_bytes();
-        self.with_reader(move |connection| {
-            Ok(connection
-                .execute("VACUUM INTO CAST(? AS TEXT)", [to])
-                .map(drop)?)
-        })
-        .await
+        self.with_reader(move |connection| Db(connection).run("VACUUM INTO CAST(? AS TEXT)", [to]))
+            .await
     }
 
     /// Finishes the waiting writes and closes the database, which folds its WAL into the one file.

@@ -114,10 +114,8 @@ impl Db<'_> {
     /// The bytes that a search's next replay needs, if they fit no live worker.
     pub fn unfit_replay(self, search: SearchId, now: Millis) -> Result<Option<u64>> {
         let id = self.first("SELECT id FROM shards WHERE search = ? AND replay_of IS NOT NULL AND leased = 0 LIMIT 1", [search], |row| row.get(0))?;
-        id.map(|id| self.shard(id))
-            .transpose()?
-            .flatten()
-            .map_or(Ok(None), |replay| self.unmet_need(&replay, now))
+        let replay = id.map_or(Ok(None), |id| self.shard(id))?;
+        replay.map_or(Ok(None), |replay| self.unmet_need(&replay, now))
     }
 
     /// The searches that have replays outstanding.

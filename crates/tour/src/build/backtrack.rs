@@ -14,7 +14,7 @@ use rand::Rng;
 use super::{
     Generator, Obstacle, Outcome,
     graph::Moves,
-    puzzle::{Edge, Puzzle},
+    puzzle::{MoveOut, Puzzle},
 };
 
 /// The mate of a vertex whose fragment runs to an end of the tour. It lies in the graph's margin.
@@ -24,7 +24,7 @@ const LONGEST_FRONTIER: usize = 128;
 const MEMORY_WORDS: usize = 1 << 24;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Vertex {
+struct VertexState {
     undecided: Moves,
     links: Moves,
     /// The links, and one more for being an end.
@@ -49,15 +49,15 @@ struct Tallies {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Choice {
-    Link(Edge),
+enum Addition {
+    Link(MoveOut),
     End(usize),
 }
 
-struct Branch {
+struct OpenChoice {
     tallies: Tallies,
     trail_len: usize,
-    choice: Choice,
+    choice: Addition,
     /// The answer being tried, and whether the other has been.
     answer: bool,
     is_second: bool,
@@ -68,12 +68,12 @@ pub(super) struct Backtracker<'a> {
     puzzle: &'a Puzzle<'a>,
     order: Vec<u32>,
     place_of: Vec<u32>,
-    vertices: Vec<Vertex>,
+    vertices: Vec<VertexState>,
     tallies: Tallies,
-    trail: Vec<(u32, Vertex)>,
+    trail: Vec<(u32, VertexState)>,
     unsettled: Vec<u32>,
     /// The state before any choice, unless it is contradictory.
-    root: Option<(Vec<Vertex>, Tallies)>,
+    root: Option<(Vec<VertexState>, Tallies)>,
     dead: HashSet<Box<[u64]>>,
     dead_words: usize,
     has_dead: Vec<bool>,
@@ -83,15 +83,17 @@ impl<'a> Backtracker<'a> {
     pub fn new(puzzle: &'a Puzzle<'a>) -> Self {
         let (graph, request) = (&puzzle.graph, puzzle.request);
         let order = puzzle.outside_in();
-        let (mut place_of, mut vertices) =
-            (vec![0; graph.len()], vec![Vertex::default(); graph.len()]);
+        let (mut place_of, mut vertices) = (
+            vec![0; graph.len()],
+            vec![VertexState::default(); graph.len()],
+        );
         for (&vertex, place) in order.iter().zip(0..) {
             let may_end = !request.closed && !request.is_inner(graph.square(vertex as usize));
-            vertices[vertex as usize] = Vertex {
+            vertices[vertex as usize] = VertexState {
                 undecided: graph.moves[vertex as usize],
                 may_end,
                 mate: vertex,
-                ..Vertex::default()
+                ..VertexState::default()
             };
             place_of[vertex as usize] = place;
         }
@@ -124,8 +126,8 @@ impl<'a> Backtracker<'a> {
         let givens = puzzle
             .ends
             .iter()
-            .map(|&end| Choice::End(end))
-            .chain(puzzle.required.iter().map(|&edge| Choice::Link(edge)));
+            .map(|&end| Addition::End(end))
+            .chain(puzzle.required.iter().map(|&edge| Addition::Link(edge)));
         let is_consistent = givens
             .take(if puzzle.is_symmetric() { 1 } else { usize::MAX })
             .all(|choice| search.decide(choice, true));
@@ -154,7 +156,7 @@ impl<'a> Backtracker<'a> {
         self.vertices.copy_from_slice(vertices);
         self.tallies = *tallies;
         self.trail.clear();
-        let mut branches: Vec<Branch> = Vec::new();
+        let mut branches: Vec<OpenChoice> = Vec::new();
         let mut alive = true;
         while patience > 0 && !budget.exhausted() {
             budget.spend(1);
@@ -166,7 +168,7 @@ impl<'a> Backtracker<'a> {
                     alive = false;
                     continue;
                 };
-                branches.push(Branch {
+                branches.push(OpenChoice {
                     tallies: self.tallies,
                     trail_len: self.trail.len(),
                     choice,
@@ -193,7 +195,7 @@ impl<'a> Backtracker<'a> {
 
     /// A question about the first incomplete vertex, and the answer to try first: as in
     /// Warnsdorff's rule, a link to the neighbour with the fewest moves to spare.
-    fn choose(&mut self, rng: &mut Generator) -> Option<(Choice, bool)> {
+    fn choose(&mut self, rng: &mut Generator) -> Option<(Addition, bool)> {
         while self.vertices[self.order[self.tallies.place] as usize].degree == 2 {
             self.tallies.place += 1;
         }
@@ -207,7 +209,7 @@ impl<'a> Backtracker<'a> {
         let vertex = self.order[self.tallies.place] as usize;
         let noise: u64 = rng.random();
         if self.can_end(vertex) {
-            return Some((Choice::End(vertex), noise & 3 != 0));
+            return Some((Addition::End(vertex), noise & 3 != 0));
         }
         let digit = self.vertices[vertex].undecided.min_by_key(|&digit| {
             let next = self.vertices[self.puzzle.graph.step(vertex, digit)];
@@ -216,7 +218,7 @@ impl<'a> Backtracker<'a> {
                 (noise >> (8 * digit)) as u8,
             )
         });
-        Some((Choice::Link((vertex, digit?)), true))
+        Some((Addition::Link((vertex, digit?)), true))
     }
 
     fn colour(&self, vertex: usize) -> usize {
@@ -230,20 +232,20 @@ impl<'a> Backtracker<'a> {
     }
 
     /// Answers a question for a move or square and its images. Returns false on a contradiction.
-    fn decide(&mut self, choice: Choice, answer: bool) -> bool {
+    fn decide(&mut self, choice: Addition, answer: bool) -> bool {
         match choice {
-            Choice::Link(edge) => self
+            Addition::Link(edge) => self
                 .puzzle
                 .orbit(edge)
                 .all(|edge| self.decide_link(edge, answer)),
-            Choice::End(vertex) => self
+            Addition::End(vertex) => self
                 .puzzle
                 .images(vertex)
                 .all(|vertex| self.decide_end(vertex, answer)),
         }
     }
 
-    fn decide_link(&mut self, edge: Edge, linked: bool) -> bool {
+    fn decide_link(&mut self, edge: MoveOut, linked: bool) -> bool {
         let (back, here) = (self.puzzle.back(edge), self.vertices[edge.0]);
         if here.undecided.0 >> edge.1 & 1 == 0 {
             return (here.links.0 >> edge.1 & 1 == 1) == linked;
@@ -311,7 +313,7 @@ impl<'a> Backtracker<'a> {
 
     /// Makes one decision that is forced at `vertex`, which then comes up again.
     fn settle(&mut self, vertex: usize) -> bool {
-        let Vertex {
+        let VertexState {
             mut undecided,
             degree,
             mate,
@@ -322,26 +324,26 @@ impl<'a> Backtracker<'a> {
             .into_iter()
             .find(|&digit| self.puzzle.graph.step(vertex, digit) == mate as usize);
         match (undecided.next(), closing) {
-            _ if possible < 2 => self.decide(Choice::End(vertex), true),
-            (Some(digit), _) if degree == 2 => self.decide(Choice::Link((vertex, digit)), false),
+            _ if possible < 2 => self.decide(Addition::End(vertex), true),
+            (Some(digit), _) if degree == 2 => self.decide(Addition::Link((vertex, digit)), false),
             (_, Some(digit)) if self.tallies.missing > 1 => {
-                self.decide(Choice::Link((vertex, digit)), false)
+                self.decide(Addition::Link((vertex, digit)), false)
             }
             (Some(digit), _) if possible == 2 && !self.can_end(vertex) => {
-                self.decide(Choice::Link((vertex, digit)), true)
+                self.decide(Addition::Link((vertex, digit)), true)
             }
             _ => true,
         }
     }
 
-    fn edit(&mut self, vertex: usize) -> &mut Vertex {
+    fn edit(&mut self, vertex: usize) -> &mut VertexState {
         self.trail.push((vertex as u32, self.vertices[vertex]));
         self.unsettled.push(vertex as u32);
         self.tallies.reach = self.tallies.reach.max(self.place_of[vertex] as usize + 1);
         &mut self.vertices[vertex]
     }
 
-    fn undo(&mut self, branch: &Branch) {
+    fn undo(&mut self, branch: &OpenChoice) {
         for (vertex, state) in self.trail.drain(branch.trail_len..).rev() {
             self.vertices[vertex as usize] = state;
         }

@@ -6,7 +6,7 @@ use rand::{Rng, seq::IteratorRandom};
 use super::{
     Generator,
     graph::Moves,
-    puzzle::{Edge, Puzzle},
+    puzzle::{MoveOut, Puzzle},
 };
 
 /// Why a factor could not be completed.
@@ -57,7 +57,7 @@ impl<'a> Factor<'a> {
         factor
     }
 
-    pub fn has(&self, (vertex, digit): Edge) -> bool {
+    pub fn has(&self, (vertex, digit): MoveOut) -> bool {
         self.links[vertex].0 >> digit & 1 == 1
     }
 
@@ -71,7 +71,7 @@ impl<'a> Factor<'a> {
         Moves(self.links[vertex].0 & !self.frozen[vertex].0)
     }
 
-    pub fn freeze(&mut self, edge: Edge, frozen: bool) {
+    pub fn freeze(&mut self, edge: MoveOut, frozen: bool) {
         for (vertex, digit) in self
             .puzzle
             .orbit(edge)
@@ -83,7 +83,7 @@ impl<'a> Factor<'a> {
     }
 
     /// Adds or removes an edge and its images.
-    pub fn set(&mut self, edge: Edge, linked: bool) {
+    pub fn set(&mut self, edge: MoveOut, linked: bool) {
         let change = if linked { -1 } else { 1 };
         for edge in self.puzzle.orbit(edge) {
             if self.has(edge) != linked {
@@ -97,7 +97,7 @@ impl<'a> Factor<'a> {
     }
 
     /// Adds an edge if its ends have room for it and its images.
-    pub fn offer(&mut self, edge: Edge) {
+    pub fn offer(&mut self, edge: MoveOut) {
         if self.addable(edge.0).0 >> edge.1 & 1 == 1 {
             self.set(edge, true);
             if self.lack[edge.0] < 0 || self.lack[self.puzzle.back(edge).0] < 0 {
@@ -197,7 +197,7 @@ impl<'a> Factor<'a> {
         last_edge.is_some()
     }
 
-    fn exchange(&mut self, source: usize, mut edge: Edge, rng: &mut Generator) {
+    fn exchange(&mut self, source: usize, mut edge: MoveOut, rng: &mut Generator) {
         let mut touched = Vec::new();
         loop {
             self.set(edge, true);

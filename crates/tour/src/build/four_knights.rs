@@ -8,7 +8,7 @@ use super::{
     Generator, Outcome,
     graph::TAKEN,
     mend::mend,
-    puzzle::{Edge, Puzzle},
+    puzzle::{MoveOut, Puzzle},
 };
 
 /// The paper's Table 1 for the heads SW1 and SW2, as Brown's digits. It leaves out the last of each.
@@ -29,7 +29,7 @@ pub(super) fn four_knights(puzzle: &Puzzle, rng: &mut Generator, budget: &Budget
 
 /// The moves of the south-west knight. Each head in turn goes to the free square with the fewest
 /// onward moves, and the table breaks ties: the table alone is soon stuck.
-fn grow(puzzle: &Puzzle, priorities: [[usize; 8]; 2], budget: &Budget) -> Vec<Edge> {
+fn grow(puzzle: &Puzzle, priorities: [[usize; 8]; 2], budget: &Budget) -> Vec<MoveOut> {
     let graph = &puzzle.graph;
     let mut onward: Vec<u8> = graph
         .moves

@@ -26,7 +26,7 @@ impl Iterator for Moves {
 /// The knight's graph of a shape. A vertex is a square's place in reading order on the board with
 /// a margin round it, so that each move is one addition and never leaves the arrays.
 #[derive(Clone, Debug)]
-pub(super) struct Graph {
+pub(super) struct MoveGraph {
     pub board: Board,
     /// The vertices that are squares of the shape, in reading order.
     pub vertices: Vec<u32>,
@@ -36,7 +36,7 @@ pub(super) struct Graph {
     offsets: [isize; 8],
 }
 
-impl Graph {
+impl MoveGraph {
     pub fn new(shape: &Shape) -> Self {
         let board = shape.board();
         // Two spare columns serve as one row's right margin and the next one's left.

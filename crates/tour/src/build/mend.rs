@@ -8,13 +8,13 @@ use super::{
     Generator, Obstacle, Outcome,
     factor::{Factor, Unfilled},
     graph::Moves,
-    puzzle::{Edge, Puzzle},
+    puzzle::{MoveOut, Puzzle},
 };
 
 /// Tries for up to `rounds` rounds to make a tour that keeps most of the `sketch`.
 pub(super) fn mend(
     puzzle: &Puzzle,
-    sketch: impl IntoIterator<Item = Edge>,
+    sketch: impl IntoIterator<Item = MoveOut>,
     rounds: u64,
     rng: &mut Generator,
     budget: &Budget,
@@ -57,7 +57,7 @@ pub(super) fn mend(
 }
 
 /// The moves to the right from the sixteen squares round the centre.
-fn central_edges(puzzle: &Puzzle) -> impl Iterator<Item = Edge> {
+fn central_edges(puzzle: &Puzzle) -> impl Iterator<Item = MoveOut> {
     let (graph, board) = (&puzzle.graph, puzzle.graph.board);
     let near = move |side: u32| (side / 2).saturating_sub(2)..side.min(side / 2 + 2);
     let squares = near(board.rows())
@@ -90,7 +90,7 @@ fn decide_middle_moves(factor: &mut Factor, rng: &mut Generator) {
 /// Puts an edge into the factor if it can, whatever that does to the loops.
 fn force(
     factor: &mut Factor,
-    edge: Edge,
+    edge: MoveOut,
     rng: &mut Generator,
     budget: &Budget,
 ) -> Result<(), Unfilled> {
@@ -161,7 +161,7 @@ impl Pieces {
 
     /// Wherever two pieces hold opposite sides of a parallelogram of moves, takes its other two
     /// sides instead. Returns a random edge out of each piece that is still apart.
-    fn join_by_swaps(&mut self, factor: &mut Factor, rng: &mut Generator) -> Vec<Edge> {
+    fn join_by_swaps(&mut self, factor: &mut Factor, rng: &mut Generator) -> Vec<MoveOut> {
         let puzzle = factor.puzzle;
         let graph = &puzzle.graph;
         let (late, early) = graph
@@ -212,8 +212,8 @@ impl Pieces {
         puzzle: &Puzzle,
         edges: Vec<(u32, u8)>,
         rng: &mut Generator,
-    ) -> Vec<Edge> {
-        let mut choices: Vec<(u32, Edge)> = vec![(0, (0, 0)); self.parent.len()];
+    ) -> Vec<MoveOut> {
+        let mut choices: Vec<(u32, MoveOut)> = vec![(0, (0, 0)); self.parent.len()];
         for (vertex, digit) in edges
             .into_iter()
             .map(|(vertex, digit)| (vertex as usize, usize::from(digit)))

@@ -13,7 +13,7 @@ use strum::{Display, EnumString, VariantNames};
 
 use super::{
     Trial,
-    graph::{Graph, Moves},
+    graph::{MoveGraph, Moves},
     trial::{affordable, trial_generator},
 };
 
@@ -24,7 +24,7 @@ const LANES: usize = 32;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
-struct Lanes([i16; LANES]);
+struct TrialLanes([i16; LANES]);
 
 /// The order in which the neurons are updated within an epoch.
 #[derive(
@@ -53,8 +53,8 @@ pub enum Schedule {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Neuron {
-    state: Lanes,
-    output: Lanes,
+    state: TrialLanes,
+    output: TrialLanes,
 }
 
 /// The network for one shape.
@@ -70,11 +70,11 @@ struct Neuron {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Network {
-    graph: Graph,
+    graph: MoveGraph,
     /// Each neuron's two vertices and its move's digit, in the order of the schedule.
     edges: Vec<(u32, u32, u8)>,
     neurons: Vec<Neuron>,
-    degrees: Vec<Lanes>,
+    degrees: Vec<TrialLanes>,
     /// The moves selected in the lane that was last examined.
     links: Vec<Moves>,
 }
@@ -85,7 +85,7 @@ impl Network {
 
     /// A network for `shape`, which has at most [`Self::MAX_SQUARES`].
     pub fn new(shape: &Shape, schedule: Schedule) -> Self {
-        let graph = Graph::new(shape);
+        let graph = MoveGraph::new(shape);
         const DOWNWARDS: u8 = 0b0011_1100;
         let from = |&vertex: &u32| {
             Moves(graph.moves[vertex as usize].0 & DOWNWARDS).map(move |digit| (vertex, digit))
@@ -111,7 +111,7 @@ impl Network {
         }
         Self {
             neurons: vec![Neuron::default(); edges.len()],
-            degrees: vec![Lanes::default(); graph.len()],
+            degrees: vec![TrialLanes::default(); graph.len()],
             links: vec![Moves(0); graph.len()],
             edges,
             graph,
@@ -251,8 +251,12 @@ impl Network {
 
 /// Updates every neuron once. A lane of the result is 0 if no state changed in it.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
-fn epoch(edges: &[(u32, u32, u8)], neurons: &mut [Neuron], degrees: &mut [Lanes]) -> Lanes {
-    let mut changed = Lanes::default();
+fn epoch(
+    edges: &[(u32, u32, u8)],
+    neurons: &mut [Neuron],
+    degrees: &mut [TrialLanes],
+) -> TrialLanes {
+    let mut changed = TrialLanes::default();
     for (&(one, other, _), Neuron { state, output }) in edges.iter().zip(neurons) {
         let (mut here, mut there) = (degrees[one as usize], degrees[other as usize]);
         for lane in 0..LANES {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use knights_board::{Board, Imposed, Square};
 
-use super::{Request, graph::Graph};
+use super::{Request, graph::MoveGraph};
 
 /// Why no tour meets a request. Each is a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,7 +139,7 @@ impl Obstacle {
     }
 
     /// A square that is cut off, or one dead end too many.
-    pub(super) fn in_graph(request: &Request, graph: &Graph) -> Option<Self> {
+    pub(super) fn in_graph(request: &Request, graph: &MoveGraph) -> Option<Self> {
         let first = graph.vertices[0] as usize;
         let (mut reached, mut pending) = (
             vec![false; graph.len()],

@@ -2,27 +2,27 @@ use knights_board::{Move, Square, Symmetry, Tour};
 
 use super::{
     Request,
-    graph::{Graph, Moves},
+    graph::{MoveGraph, Moves},
 };
 
 /// A move out of a vertex, by its digit. It stands for the move back too.
-pub(super) type Edge = (usize, usize);
+pub(super) type MoveOut = (usize, usize);
 
 /// A request in terms of the graph, as the searches take it.
 #[derive(Debug)]
 pub(super) struct Puzzle<'a> {
     pub request: &'a Request,
-    pub graph: Graph,
+    pub graph: MoveGraph,
     /// The ends that are fixed.
     pub ends: Vec<usize>,
     /// Moves that the tour must make.
-    pub required: Vec<Edge>,
+    pub required: Vec<MoveOut>,
     group: Vec<Symmetry>,
 }
 
 impl<'a> Puzzle<'a> {
     pub fn new(request: &'a Request) -> Self {
-        let graph = Graph::new(&request.shape);
+        let graph = MoveGraph::new(&request.shape);
         let ends = request
             .ends()
             .into_iter()
@@ -51,7 +51,7 @@ impl<'a> Puzzle<'a> {
     }
 
     /// An edge and its images. Searches decide them together, and so stay symmetric.
-    pub fn orbit(&self, (vertex, digit): Edge) -> impl Iterator<Item = Edge> + use<'_, 'a> {
+    pub fn orbit(&self, (vertex, digit): MoveOut) -> impl Iterator<Item = MoveOut> + use<'_, 'a> {
         let images = self.group[1..].iter().map(move |symmetry| {
             let square = symmetry.apply(self.graph.board, self.graph.square(vertex));
             (
@@ -68,7 +68,7 @@ impl<'a> Puzzle<'a> {
     }
 
     /// The same edge from its other end.
-    pub fn back(&self, (vertex, digit): Edge) -> Edge {
+    pub fn back(&self, (vertex, digit): MoveOut) -> MoveOut {
         (self.graph.step(vertex, digit), digit ^ 4)
     }
 

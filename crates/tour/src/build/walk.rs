@@ -8,7 +8,7 @@ use rand::Rng;
 
 use super::{
     Trial,
-    graph::{Graph, TAKEN},
+    graph::{MoveGraph, TAKEN},
     trial::{affordable, trial_generator},
 };
 
@@ -34,7 +34,7 @@ const NONE: u32 = 0;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Walker {
-    graph: Graph,
+    graph: MoveGraph,
     /// `onward` before the first step.
     untouched: Vec<u8>,
     /// For each vertex, its unvisited neighbours, plus `TAKEN`.
@@ -52,7 +52,7 @@ pub struct Walker {
 impl Walker {
     /// A walker on `shape`, which has at least one square, and under 2³¹.
     pub fn new(shape: &Shape) -> Self {
-        let graph = Graph::new(shape);
+        let graph = MoveGraph::new(shape);
         let mut untouched = vec![TAKEN + 8; graph.len()];
         let mut squares = vec![Square::new(0, 0); graph.len()];
         for (&vertex, square) in graph.vertices.iter().zip(shape.squares()) {
@@ -289,7 +289,7 @@ impl Walker {
 /// Fills `path` by Warnsdorff's rule: always to a square with the fewest onward moves, with ties
 /// broken at random.
 fn warnsdorff(
-    graph: &Graph,
+    graph: &MoveGraph,
     onward: &mut [u8],
     start: u32,
     longest: usize,

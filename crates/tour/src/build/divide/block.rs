@@ -6,7 +6,7 @@ use knights_board::{Board, Move, Square};
 
 /// A tour of a rectangle as a cycle. An open tour counts as closed by a move that is never written.
 #[derive(Debug)]
-pub(super) struct Block {
+pub(super) struct BlockTour {
     pub board: Board,
     /// The end of an open tour that is not its start.
     pub end: Option<Square>,
@@ -15,11 +15,11 @@ pub(super) struct Block {
     /// In a smallest block, each square's place on the cycle.
     pub places: Vec<u16>,
     /// In any other, the smaller blocks in the order visited.
-    pub parts: Vec<Part>,
+    pub parts: Vec<TourPart>,
 }
 
 #[derive(Debug)]
-pub(super) struct Part {
+pub(super) struct TourPart {
     pub origin: Square,
     pub stretch: Stretch,
     /// The move to the next part.
@@ -29,15 +29,15 @@ pub(super) struct Part {
 /// A block's cycle, cut open.
 #[derive(Clone, Debug)]
 pub(super) struct Stretch {
-    pub block: Arc<Block>,
+    pub block: Arc<BlockTour>,
     pub first: usize,
     pub backwards: bool,
 }
 
-impl Block {
+impl BlockTour {
     pub fn place(&self, square: Square) -> usize {
         let mut before = 0;
-        for Part {
+        for TourPart {
             origin, stretch, ..
         } in &self.parts
         {
@@ -78,7 +78,7 @@ impl Block {
 
 impl Stretch {
     /// The way round `block` from `entry` to `exit`, which follow each other on its cycle.
-    pub fn new(block: Arc<Block>, entry: Square, exit: Square) -> Self {
+    pub fn new(block: Arc<BlockTour>, entry: Square, exit: Square) -> Self {
         let first = block.place(entry);
         Self {
             backwards: block.place(exit) == (first + 1) % block.board.area(),

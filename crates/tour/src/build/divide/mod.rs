@@ -14,8 +14,8 @@ use std::{collections::HashMap, sync::Arc, thread};
 use knights_board::{Board, Budget, Move, Shape, Square, Tour};
 
 use self::{
-    block::{Block, Part, Stretch, relative},
-    plan::{Cut, Plan},
+    block::{BlockTour, Stretch, TourPart, relative},
+    plan::{Plan, SubBlock},
 };
 use super::{Outcome, Request, puzzle::Puzzle, search};
 
@@ -127,13 +127,13 @@ pub(super) fn divide(request: &Request, budget: &Budget) -> Option<Divided> {
 }
 
 struct Builder<'a> {
-    blocks: HashMap<Plan, Arc<Block>>,
+    blocks: HashMap<Plan, Arc<BlockTour>>,
     seed: u64,
     budget: &'a Budget,
 }
 
 impl Builder<'_> {
-    fn block(&mut self, plan: Plan) -> Option<Arc<Block>> {
+    fn block(&mut self, plan: Plan) -> Option<Arc<BlockTour>> {
         if let Some(block) = self.blocks.get(&plan) {
             return Some(block.clone());
         }
@@ -147,8 +147,8 @@ impl Builder<'_> {
         Some(block)
     }
 
-    fn joined(&mut self, plan: &Plan, cuts: &[Cut]) -> Option<Block> {
-        let mut block = Block {
+    fn joined(&mut self, plan: &Plan, cuts: &[SubBlock]) -> Option<BlockTour> {
+        let mut block = BlockTour {
             board: plan.board,
             end: None,
             moves: Vec::new(),
@@ -168,7 +168,7 @@ impl Builder<'_> {
             let [entry, exit] = cut.gates.map(|gate| relative(gate, origin));
             let onward =
                 Move::between(cut.gates[1], next.gates[0]).expect("gates are a move apart");
-            block.parts.push(Part {
+            block.parts.push(TourPart {
                 origin,
                 stretch: Stretch::new(part, entry, exit),
                 onward,
@@ -182,7 +182,7 @@ impl Builder<'_> {
         Some(block)
     }
 
-    fn smallest(&self, plan: &Plan) -> Option<Block> {
+    fn smallest(&self, plan: &Plan) -> Option<BlockTour> {
         let Plan {
             board, start, end, ..
         } = *plan;
@@ -212,7 +212,7 @@ impl Builder<'_> {
             &[tour.closing_move().unwrap_or(Move::ALL[0])],
         ]
         .concat();
-        Some(Block {
+        Some(BlockTour {
             board,
             end: start.map(|_| tour.end()),
             moves,

@@ -16,7 +16,7 @@ pub(super) struct Plan {
 }
 
 /// One of the blocks that a plan divides into, and where the tour enters and leaves it.
-pub(super) struct Cut {
+pub(super) struct SubBlock {
     pub origin: Square,
     pub board: Board,
     /// Relative to the whole. They are a move apart, unless they are the ends of a path.
@@ -25,10 +25,10 @@ pub(super) struct Cut {
 
 impl Plan {
     /// The blocks in the order visited, or none if this is a smallest block.
-    pub fn cuts(&self) -> Vec<Cut> {
+    pub fn cuts(&self) -> Vec<SubBlock> {
         let (rows, cols) = (self.board.rows(), self.board.cols());
         let start = self.start.unwrap_or(Square::new(0, 0));
-        let cut = |(top, bottom), (left, right), gates: [(u32, u32); 2]| Cut {
+        let cut = |(top, bottom), (left, right), gates: [(u32, u32); 2]| SubBlock {
             origin: Square::new(top, left),
             board: Board::new(bottom - top, right - left),
             gates: gates.map(|(row, col)| Square::new(row, col)),
@@ -50,7 +50,9 @@ impl Plan {
         ) {
             (None, None) => Vec::new(),
             (None, Some(col)) => side_by_side(rows, cols, col).into(),
-            (Some(row), None) => side_by_side(cols, rows, row).map(Cut::transposed).into(),
+            (Some(row), None) => side_by_side(cols, rows, row)
+                .map(SubBlock::transposed)
+                .into(),
             (Some(row), Some(col)) => vec![
                 cut((0, row), (0, col), [(row - 1, col - 3), (row - 2, col - 1)]),
                 cut((0, row), (col, cols), [(row - 3, col + 1), (row - 1, col)]),
@@ -75,7 +77,7 @@ impl Plan {
         })
     }
 
-    pub fn of_part(&self, cut: &Cut) -> Self {
+    pub fn of_part(&self, cut: &SubBlock) -> Self {
         let inside =
             |square| Some(relative(square, cut.origin)).filter(|&inner| cut.board.contains(inner));
         let mut kept: Vec<_> = self
@@ -103,7 +105,7 @@ impl Plan {
     }
 }
 
-impl Cut {
+impl SubBlock {
     fn transposed(self) -> Self {
         let flip = |square: Square| Square::new(square.col, square.row);
         Self {
