@@ -102,16 +102,113 @@ fn a_killed_count_keeps_its_shards_and_passes_an_audit() {
 }
 
 #[test]
-fn a_count_that_does_not_fit_waits_for_memory() {
+fn a_count_cuts_its_work_to_fit_its_memory() {
+    assert_eq!(
+        Scratch::new().ok("count 6x8 --memory 1M --threads 1"),
+        "55488142\n"
+    );
+}
+
+#[test]
+fn a_matrix_that_does_not_fit_says_at_once_what_it_needs() {
     let scratch = Scratch::new();
-    let cramped = scratch.spawn("count 6x8 --memory 1M --threads 1");
+    let cramped = scratch.spawn("count 6x14 --memory 10M --threads 1");
     wait_until("it says so", || {
-        cramped
-            .stderr()
-            .contains("waiting for a worker with --memory")
+        cramped.stderr().contains("--memory of at least 68.0M")
     });
     assert_eq!(cramped.stop(Signal::SIGTERM).stdout, "");
-    assert_eq!(scratch.ok("count 6x8 --memory 64M"), "55488142\n");
+    assert_eq!(
+        scratch.ok("count 6x14 --memory 68M"),
+        "4005716717182224826\n"
+    );
+}
+
+#[test]
+fn a_stop_keeps_the_patterns_counted_so_far() {
+    let scratch = Scratch::new();
+    // One slice of this board lasts half a minute, so only its stop can store anything.
+    wait_until("a short run has stored something", || {
+        let stopped = scratch.run("count 8x9 --threads 1 --memory 100M --time 1s --json");
+        stopped.exits(4).json()["fraction_done"] != 0.0
+    });
+    scratch.ok("audit 1 --fraction 1 --threads 1");
+}
+
+#[test]
+fn a_cost_is_estimated_and_a_hopeless_count_goes_on() {
+    let scratch = Scratch::new();
+    let costs = scratch.json("count 7x6..60 --dry-run --memory 4G");
+    let column = |key: &str| [0, 1].map(|row| costs[row][key].clone());
+    assert_eq!(column("boards"), ["7x6", "7x7 to 7x60"]);
+    assert_eq!(column("method"), ["frontier", "transfer"]);
+    assert!(
+        costs[0]["estimated_cpu_seconds"].as_f64() < costs[1]["estimated_cpu_seconds"].as_f64()
+    );
+    scratch
+        .run("count 40 --dry-run")
+        .exits(2)
+        .says("knights bound");
+    assert_eq!(scratch.json("searches"), json!([]));
+
+    let hopeless = scratch.run("count 10 --time 100ms --threads 1").exits(4);
+    hopeless
+        .says("out of reach")
+        .says("`knights estimate` and `knights bound`")
+        .says("is paused");
+}
+
+#[test]
+fn symmetric_tours_are_counted_as_the_board_is_asked() {
+    let scratch = Scratch::new();
+    assert_eq!(
+        scratch.ok("count 3x14 --symmetry half-turn"),
+        "24\nreversed: 8\nshifted: 16\n"
+    );
+    assert_eq!(
+        scratch.ok("count 6 --symmetry half-turn"),
+        "78\nreversed: 0\nshifted: 78\n"
+    );
+    assert_eq!(scratch.ok("count 6 --symmetry quarter-turn"), "10\n");
+    assert_eq!(scratch.ok("count 3x10 --symmetry mirror"), "4\n");
+    assert_eq!(scratch.ok("count 10x3 --symmetry mirror"), "0\n");
+    assert_eq!(scratch.json("table tours"), json!([]));
+}
+
+#[test]
+fn classes_are_counted_without_visiting_the_tours() {
+    let scratch = Scratch::new();
+    let [swept, visited] = ["", "--method enumerate"]
+        .map(|by| scratch.json(&format!("count 5 --open --classes {by}")));
+    assert_eq!(
+        [&swept["method"], &visited["method"]],
+        ["frontier", "enumerate"]
+    );
+    assert_eq!(swept["symmetry_types"], visited["symmetry_types"]);
+    let long = scratch.json("count 3x38..42:2 --classes");
+    assert_eq!(long[0]["classes"], 282_854_730_020_224u64);
+    assert!(long[2]["classes"].is_string());
+}
+
+#[test]
+fn a_stored_enumeration_of_classes_goes_on() {
+    let scratch = Scratch::new();
+    scratch.ok("count 6 --classes --method enumerate");
+    scratch
+        .run("count 6 --classes")
+        .exits(0)
+        .says("continuing search 1");
+}
+
+#[test]
+fn a_board_whose_holes_leave_few_tours_is_enumerated() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "wide.txt",
+        format!("...{0}\n.#.{0}\n...{0}\n", "#".repeat(13))
+            + &format!("{}\n", "#".repeat(16)).repeat(13),
+    );
+    let answer = scratch.json("count 16 --holes wide.txt");
+    assert_eq!([&answer["count"], &answer["method"]], ["1", "enumerate"]);
 }
 
 #[test]
@@ -172,10 +269,14 @@ fn mistakes_are_refused_with_the_way_out() {
     for (command, code, words) in [
         ("count 40", 2, "knights bound"),
         ("count 12 --method enumerate", 2, "--method frontier"),
+        ("count 6 --method frontier --keep", 2, "--method enumerate"),
+        ("count 6 --method transfer --classes", 2, "whole boards"),
+        ("count 9x20 --method transfer", 2, "8x10000"),
+        ("count 5x6 --symmetry quarter-turn", 2, "does not map"),
         (
-            "count 6 --method frontier --classes",
+            "count 6 --symmetry mirror --method enumerate",
             2,
-            "--method enumerate",
+            "--classes",
         ),
         ("count 5 --start a1 --end a1", 2, "closed tours"),
         ("bound 9", 1, "no closed tour"),

@@ -14,6 +14,7 @@ mod mistakes;
 mod outputs;
 mod papers;
 mod proofs;
+mod ranges;
 mod reading;
 mod readme;
 mod records;

@@ -272,6 +272,8 @@ fn no_layout_changes_without_its_version() {
         layouts(counting::Estimate),
         layouts(counting::Frontier),
         layouts(counting::Sampling),
+        layouts(counting::Symmetric),
+        layouts(counting::Transfer),
         layouts(cover::Auto),
         layouts(cover::Exact),
         layouts(cover::Local),

@@ -105,9 +105,14 @@ impl Budget {
         let before = self.spent();
         let result = work();
         if result.is_none() {
-            self.counters.spent.store(before, Relaxed);
-            self.counters.limit.fetch_min(before, Relaxed);
+            self.rewind(before);
         }
         result
+    }
+
+    /// Takes back the units since `spent`, whose work is given up. A replay then ends there.
+    pub fn rewind(&self, spent: u64) {
+        self.counters.spent.store(spent, Relaxed);
+        self.counters.limit.fetch_min(spent, Relaxed);
     }
 }

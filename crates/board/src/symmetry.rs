@@ -66,9 +66,18 @@ impl Symmetry {
 
     /// Converts a mirror between `board` and the canonical board, where it may lie the other way.
     pub fn oriented(self, board: Board) -> Self {
+        match board == board.canonical() {
+            true => self,
+            false => self.transposed(),
+        }
+    }
+
+    /// Converts a mirror between a board and its transpose. Any other symmetry stays, since its
+    /// powers are the same on both.
+    pub const fn transposed(self) -> Self {
         match self {
-            Self::FlipLeftRight if board != board.canonical() => Self::FlipTopBottom,
-            Self::FlipTopBottom if board != board.canonical() => Self::FlipLeftRight,
+            Self::FlipLeftRight => Self::FlipTopBottom,
+            Self::FlipTopBottom => Self::FlipLeftRight,
             _ => self,
         }
     }

@@ -2,46 +2,61 @@ use std::str::FromStr;
 
 use knights_board::Board;
 
-const MOST_BOARDS: usize = 2000;
+const MOST_BOARDS: usize = 10_000;
 
-/// One board, or a range of square boards such as `10..26` or `6..26:2`.
+/// One board, or a range: of square boards as in `10..26` or `6..26:2`, or on either side as in
+/// `6x5..200`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Boards {
     One(Board),
     Range(Vec<Board>),
 }
 
+impl Boards {
+    pub fn all(&self) -> &[Board] {
+        match self {
+            Self::One(board) => std::slice::from_ref(board),
+            Self::Range(boards) => boards,
+        }
+    }
+}
+
 impl FromStr for Boards {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let Some((first, rest)) = text.split_once("..") else {
-            return text
-                .parse()
+        if !text.contains("..") {
+            return Board::from_str(text)
                 .map(Self::One)
-                .map_err(|error: knights_board::ParseError| error.to_string());
-        };
-        let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
-        let number = |text: &str| {
-            text.trim()
-                .parse()
-                .ok()
-                .filter(|number| (1..=Board::MAX_SIDE).contains(number))
-        };
-        let sides = || Some((number(first)?..=number(last)?).step_by(number(step)? as usize));
-        let boards: Vec<_> = sides()
-            .into_iter()
-            .flatten()
-            .take(MOST_BOARDS + 1)
-            .map(|side| Board::new(side, side))
-            .collect();
-        match boards.len() {
-            1..=MOST_BOARDS => Ok(Self::Range(boards)),
-            _ => Err(format!(
-                "{text:?} is not a range: give up to {MOST_BOARDS} rising sides, as in 10..26, or with a step, as in 6..26:2"
-            )),
+                .map_err(|it| it.to_string());
         }
+        let boards = || -> Option<Vec<_>> {
+            let Some((rows, cols)) = text.split_once(['x', 'X', '×']) else {
+                return Some(sides(text)?.map(|side| Board::new(side, side)).collect());
+            };
+            let cols = sides(cols).filter(|cols| cols.clone().next().is_some())?;
+            let row = |rows| cols.clone().map(move |cols| Board::new(rows, cols));
+            Some(sides(rows)?.flat_map(row).take(MOST_BOARDS + 1).collect())
+        };
+        let boards = boards().filter(|boards| (1..=MOST_BOARDS).contains(&boards.len()));
+        boards.map(Self::Range).ok_or_else(|| {
+            format!("{text:?} is not a range: give up to {MOST_BOARDS} boards with rising sides, as in 10..26 or 6x5..200, or with a step, as in 6..26:2")
+        })
     }
+}
+
+/// The sides that `FIRST[..LAST[:STEP]]` names, up to one more than the limit.
+fn sides(text: &str) -> Option<impl Iterator<Item = u32> + Clone> {
+    let (first, rest) = text.split_once("..").unwrap_or((text, text));
+    let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
+    let number = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|it| (1..=Board::MAX_SIDE).contains(it))
+    };
+    let sides = (number(first)?..=number(last)?).step_by(number(step)? as usize);
+    Some(sides.take(MOST_BOARDS + 1))
 }
 
 #[cfg(test)]
@@ -57,7 +72,19 @@ mod tests {
             ))
         );
         assert_eq!("6x8".parse(), Ok(Boards::One(Board::new(6, 8))));
-        for text in ["8..6", "0..3", "6..8:0", "6..", "6x8..10", "1..99999"] {
+        let boards = [(3, 4), (3, 6), (4, 4), (4, 6)].map(|(rows, cols)| Board::new(rows, cols));
+        assert_eq!("3..4x4..7:2".parse(), Ok(Boards::Range(boards.into())));
+        assert_eq!("3 × 4..4".parse(), Ok(Boards::Range(boards[..1].into())));
+        for text in [
+            "8..6",
+            "0..3",
+            "6..8:0",
+            "6..",
+            "6x10..8",
+            "6x8..6x10",
+            "1..99999",
+            "1..200x1..200",
+        ] {
             assert!(text.parse::<Boards>().is_err(), "{text}");
         }
     }

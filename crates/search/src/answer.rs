@@ -1,9 +1,11 @@
 //! What a search has found out, as values for commands and pages to act on.
 
 use knights_board::{Cover, CoverProblem, Symmetry};
-use knights_tour::{Question, build::Schedule};
+use knights_tour::build::Schedule;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
+
+use crate::CountAnswer;
 
 /// A search's result so far. Each variant is another kind of claim.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +14,8 @@ pub enum Answer {
     Cover(CoverAnswer),
     /// An exact count of tours.
     Count(CountAnswer),
+    /// The same for boards of one width, from the shortest.
+    Counts(Vec<CountAnswer>),
     /// A proved lower bound on the number of tours, once there is one.
     Bound(Option<BigUint>),
     /// A statistical estimate of that number, to four digits, once there is one.
@@ -55,30 +59,13 @@ pub struct Census {
     pub total: u64,
 }
 
-/// Where a count of tours stands. It has no figure until it is exact.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CountAnswer {
-    /// The tours that are counted.
-    pub question: Question,
-    /// How many there are, without direction.
-    pub count: Option<BigUint>,
-    /// The same with directions.
-    pub directed: Option<BigUint>,
-    /// Whether it is to count their symmetry classes.
-    pub classify: bool,
-    /// The classes of each type of symmetry.
-    pub types: Option<Vec<(String, u64)>>,
-}
-
-impl CountAnswer {
-    /// The classes of all types.
-    pub fn classes(&self) -> Option<u64> {
-        Some(
-            self.types
-                .as_ref()?
-                .iter()
-                .map(|(_, classes)| classes)
-                .sum(),
-        )
+impl Answer {
+    /// Its counts of tours, one for each board.
+    pub fn counts(&self) -> &[CountAnswer] {
+        match self {
+            Self::Count(count) => std::slice::from_ref(count),
+            Self::Counts(counts) => counts,
+            _ => &[],
+        }
     }
 }

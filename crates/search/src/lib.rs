@@ -15,10 +15,11 @@ mod summary;
 mod testing;
 pub mod trials;
 
-pub use answer::{Answer, Census, CountAnswer, CoverAnswer};
+pub use answer::{Answer, Census, CoverAnswer};
 pub use contract::{
     Context, Demand, Kind, Malformed, Outcome, Refusal, Report, Status, StoredCovers,
 };
+pub use counting::CountAnswer;
 pub use description::{Description, SearchCommand};
 pub use erased::{
     AnyKind, AnySearch, EncodedOutcome, EncodedReport, Facts, Planned, Submission, decode,
@@ -33,6 +34,8 @@ pub const KINDS: &[&dyn AnyKind] = &[
     &counting::Estimate,
     &counting::Frontier,
     &counting::Sampling,
+    &counting::Symmetric,
+    &counting::Transfer,
     &cover::Auto,
     &cover::Exact,
     &cover::Local,

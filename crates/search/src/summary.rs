@@ -2,7 +2,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::Answer;
+use crate::{Answer, CountAnswer};
 
 /// Where a search stands: its answer, and the progress that all kinds report alike.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,17 +72,14 @@ impl Summary {
                     put("total", cover.census.map(|census| census.total).into());
                 }
             }
-            Answer::Count(count) => {
-                put("closed", count.question.is_closed().into());
-                put("count", decimal(&count.count));
-                put("directed", decimal(&count.directed));
-                if count.classify {
-                    put("classes", count.classes().into());
-                    put(
-                        "symmetry_types",
-                        count.types.clone().map(Value::from_iter).into(),
-                    );
-                }
+            Answer::Count(count) => keys = count.figures(),
+            Answer::Counts(counts) => {
+                let by_board = |it: &CountAnswer| (it.question.board(), decimal(&it.count));
+                put(
+                    "closed",
+                    counts.iter().all(|it| it.question.is_closed()).into(),
+                );
+                put("counts", counts.iter().map(by_board).collect());
             }
             Answer::Bound(bound) => put("lower_bound", decimal(bound)),
             Answer::Estimate(estimate) => put("estimate", json!(estimate)),
@@ -90,6 +87,12 @@ impl Summary {
         }
         keys.extend(self.printed.clone());
         keys
+    }
+}
+
+impl From<CountAnswer> for Summary {
+    fn from(answer: CountAnswer) -> Self {
+        Self::new(answer.headline(), Answer::Count(answer))
     }
 }
 

@@ -3,7 +3,7 @@
 //! | To get | Start from |
 //! |---|---|
 //! | One tour, or a proof that there is none | [`build::build`] |
-//! | An exact count | [`count::Counter`], or [`count::Enumerator`] to visit each tour |
+//! | An exact count | [`count`], which lists its methods |
 //! | A proved lower bound | [`bound::Layout`] |
 //! | A statistical estimate | [`estimate::Estimator`] |
 //! | A tour's sums and symmetries | [`analysis`] |

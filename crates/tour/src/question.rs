@@ -3,7 +3,7 @@
 use knights_board::{Board, Shape, Square, Symmetry};
 use serde::{Deserialize, Serialize};
 
-use crate::{Refusal, frontier::Graph};
+use crate::{Refusal, frontier::SweepGraph};
 
 /// A set of undirected tours: the closed tours of a shape, or its paths, perhaps with given ends.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +79,12 @@ impl Question {
         Self { shape, ends }
     }
 
+    /// The symmetries that keep the holes and the given ends, the identity first.
+    pub fn symmetries(&self) -> Vec<Symmetry> {
+        let all = Symmetry::of(self.board()).iter().copied();
+        all.filter(|&it| self.image(it) == *self).collect()
+    }
+
     /// The one way to write this question and its transpose: on the canonical board.
     pub fn canonical(&self) -> Self {
         let (this, transposed) = (self.clone(), self.image(Symmetry::Transpose));
@@ -129,8 +135,8 @@ impl Question {
     }
 
     /// The graph with one Hamiltonian cycle for each tour. Extra vertices close a path into a cycle.
-    pub(crate) fn graph(&self) -> Graph {
-        let mut graph = Graph::knight(&self.shape);
+    pub(crate) fn graph(&self) -> SweepGraph {
+        let mut graph = SweepGraph::knight(&self.shape);
         let vertex = |square| self.board().index(square);
         let Some(ends) = &self.ends else {
             return graph;

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use knights_board::{Board, Rule, Shape};
+use knights_board::{Board, Rule};
 use knights_catalogue::{BestKnown, SearchView};
 use knights_model::Stage;
-use knights_search::Answer;
-use knights_tour::Question;
+use knights_search::CountAnswer;
+use knights_tour::count::Recurrence;
 use serde_json::{Value, json};
 
 use super::best::Rules;
@@ -14,7 +14,7 @@ use crate::{
     exit::Exit,
     listing::{Listing, Record, cell, record},
     logs::note,
-    output::to_stdout,
+    output::{print, print_json},
 };
 
 /// Print a sequence over the square boards, for a paper or the OEIS
@@ -35,6 +35,9 @@ pub struct Args {
     /// Print an OEIS b-file: only proved terms, up to the first gap
     #[arg(long, conflicts_with_all = ["json", "csv"], help_heading = "Output")]
     bfile: bool,
+    /// Print the linear recurrence that the terms of `tours --rows R` determine
+    #[arg(long, requires = "rows", conflicts_with_all = ["bfile", "csv"], help_heading = "Output")]
+    recurrence: bool,
     #[command(flatten)]
     listing: Listing,
 }
@@ -96,15 +99,23 @@ impl Args {
         let of_tours = self.sequence == Sequence::Tours;
         if of_tours && (self.rules.torus || self.rules.rule != Rule::Plain) {
             return Err(Exit::Usage.because("--rule and --torus are for covers; leave them out"));
-        } else if !of_tours && self.open {
-            return Err(Exit::Usage.because("--open is for `table tours`; leave it out"));
+        } else if !of_tours && (self.open || self.recurrence) {
+            let flag = if self.open { "--open" } else { "--recurrence" };
+            return Err(Exit::Usage.because(format!("{flag} is for `table tours`; leave it out")));
         }
         let terms = match self.sequence {
             Sequence::Covers => self.covers(client).await?,
             _ => self.counts(client).await?,
         };
         if self.bfile {
-            return self.print_bfile(&terms);
+            let lines = self
+                .unbroken(&terms)?
+                .into_iter()
+                .map(|(n, term)| format!("{n} {term}"));
+            print(lines.collect::<Vec<_>>().join("\n"))?;
+            return Ok(Exit::Done);
+        } else if self.recurrence {
+            return self.print_recurrence(&self.unbroken(&terms)?);
         }
         let row = |(n, term): (u32, Term)| {
             let mut keys = record(json!({ "n": n }));
@@ -150,56 +161,71 @@ impl Args {
     async fn counts(&self, client: &Client) -> Result<TermsByN> {
         let (mut terms, key) = (TermsByN::new(), self.sequence.key());
         for search in client.searches().await? {
-            let term = self.n(search.board).zip(self.count_in(&search));
-            let Some((n, figure)) = term.filter(|_| search.stage == Stage::Done) else {
-                continue;
-            };
-            let mut keys = record(json!({ key: figure, "search": search.id }));
-            keys.extend(
-                search
-                    .best
-                    .map(|knights| ("knights".into(), knights.into())),
-            );
-            let term = terms.entry(n).or_insert(Term {
-                keys,
-                claim: "exact count",
-                proved: true,
-            });
-            if term.keys[key] != figure && term.proved {
-                note(format!(
-                    "warning: searches {} and {} disagree about {}; run `knights audit` on both",
-                    term.keys["search"], search.id, search.board
-                ));
-                (term.keys[key], term.claim, term.proved) = (Value::Null, "disputed", false);
+            for (board, figure) in self.counts_in(&search) {
+                let Some(n) = self.n(board) else {
+                    continue;
+                };
+                let mut keys = record(json!({ key: figure, "search": search.id }));
+                keys.extend(
+                    search
+                        .best
+                        .map(|knights| ("knights".into(), knights.into())),
+                );
+                let term = terms.entry(n).or_insert(Term {
+                    keys,
+                    claim: "exact count",
+                    proved: true,
+                });
+                if term.keys[key] != figure && term.proved {
+                    note(format!(
+                        "warning: searches {} and {} disagree about {board}; run `knights audit` on both",
+                        term.keys["search"], search.id
+                    ));
+                    (term.keys[key], term.claim, term.proved) = (Value::Null, "disputed", false);
+                }
             }
         }
         Ok(terms)
     }
 
-    /// A search's term, if it asks this sequence's question of its whole board and no narrower one.
-    fn count_in(&self, search: &SearchView) -> Option<Value> {
-        let board = search.board.canonical();
-        let tours = if self.open {
-            Question::open
-        } else {
-            Question::closed
+    /// A search's terms: where it asks this sequence's question of a whole board, and no narrower one.
+    fn counts_in(&self, search: &SearchView) -> Vec<(Board, Value)> {
+        let tours = |it: &CountAnswer| {
+            let (question, board) = (&it.question, it.question.board());
+            let whole = question.shape().holes().is_empty() && question.ends().is_empty();
+            let asked = whole && question.is_closed() != self.open && it.symmetry.is_none();
+            Some((
+                board,
+                it.count.as_ref().filter(|_| asked)?.to_string().into(),
+            ))
         };
-        match (&search.summary.answer, self.sequence) {
-            (Answer::Count(it), Sequence::Tours) if it.question == tours(Shape::full(board)) => {
-                Some(it.count.as_ref()?.to_string().into())
+        let problem = self.rules.problem(search.board.canonical());
+        let covers = search
+            .covers()
+            .filter(|it| it.problem == problem && it.symmetry.is_none());
+        let census = covers
+            .and_then(|it| it.census)
+            .filter(|_| search.stage == Stage::Done);
+        let figure = match self.sequence {
+            _ if matches!(search.stage, Stage::Cancelled | Stage::Failed) => None,
+            Sequence::Tours => {
+                return search
+                    .summary
+                    .answer
+                    .counts()
+                    .iter()
+                    .filter_map(tours)
+                    .collect();
             }
-            (Answer::Cover(it), _)
-                if it.problem != self.rules.problem(board) || it.symmetry.is_some() =>
-            {
-                None
-            }
-            (Answer::Cover(it), Sequence::Classes) => Some(it.census?.classes.into()),
-            (Answer::Cover(it), Sequence::Total) => Some(it.census?.total.into()),
-            _ => None,
-        }
+            Sequence::Classes => census.map(|census| census.classes),
+            Sequence::Total => census.map(|census| census.total),
+            Sequence::Covers => None,
+        };
+        Vec::from_iter(figure.map(|figure| (search.board, figure.into())))
     }
 
-    fn print_bfile(&self, terms: &TermsByN) -> Result<Exit> {
+    /// The proved terms up to the first gap, numbered as the OEIS does.
+    fn unbroken(&self, terms: &TermsByN) -> Result<Vec<(u32, String)>> {
         // A board with an odd number of squares has no closed tour, so the OEIS leaves those out.
         let even_only = self.sequence == Sequence::Tours
             && !self.open
@@ -225,11 +251,6 @@ impl Args {
             .zip(first..)
             .take_while(|((n, _), next)| n == next)
             .count();
-        to_stdout(|out| {
-            Ok(proved[..unbroken]
-                .iter()
-                .try_for_each(|(n, term)| writeln!(out, "{n} {term}"))?)
-        })?;
         let (side, last) = (if even_only { "2n" } else { "n" }, proved[unbroken - 1].0);
         let rows = self.rows.map_or(side.into(), |rows| rows.to_string());
         note(format!(
@@ -247,6 +268,41 @@ impl Args {
                 last + 1
             ));
         }
+        Ok(proved[..unbroken].into())
+    }
+
+    fn print_recurrence(&self, terms: &[(u32, String)]) -> Result<Exit> {
+        let numbers: Vec<_> = terms
+            .iter()
+            .map(|(_, term)| term.parse())
+            .collect::<Result<_, _>>()?;
+        let found = Recurrence::of(&numbers).ok_or_else(|| {
+            Exit::No.because(format!(
+                "these {} terms determine no recurrence; one of order k takes about 2k + {}, so count a longer range",
+                terms.len(),
+                Recurrence::LEAST_CONFIRMATIONS
+            ))
+        })?;
+        let from = terms[found.start].0;
+        let factors = found.coefficients.iter().map(ToString::to_string);
+        let claim = format!(
+            "found, not proved: {} terms determine it, and {} more confirm it",
+            2 * found.start,
+            found.confirmations
+        );
+        if self.listing.json {
+            let factors: Vec<_> = factors.collect();
+            print_json(&json!({
+                "order": factors.len(),
+                "coefficients": factors,
+                "from": from,
+                "confirmations": found.confirmations,
+                "claim": "found",
+            }))?;
+        } else {
+            print(format!("{found} for n >= {from}"))?;
+        }
+        note(claim);
         Ok(Exit::Done)
     }
 }

@@ -14,7 +14,7 @@ use super::{Printout, Products};
 use crate::{
     best_cover::BestCover,
     client::{Client, Rpc},
-    listing::record,
+    listing::{Record, record},
 };
 
 /// What to print of a search that has stopped. `best_before` is the size that it set out to beat.
@@ -27,7 +27,11 @@ pub async fn gather(
     let mut printout = Printout::headline(search);
     match &search.summary.answer {
         Answer::Cover(answer) => printout = cover(client, search, answer, best_before).await?,
-        Answer::Count(answer) => count(search, answer, &mut printout),
+        Answer::Count(answer) => {
+            printout = count(answer, printout.record);
+            printout.notes.push(search.line());
+        }
+        Answer::Counts(answers) => counts(search, answers, &mut printout),
         &Answer::Trials { schedule, success } => trials(search, schedule, success, &mut printout),
         // Until there is a figure, there is no result.
         Answer::Bound(None) | Answer::Estimate(None) => printout.notes.extend(printout.text.take()),
@@ -104,27 +108,55 @@ async fn cover(
 }
 
 /// The count, with nothing on standard output until it is exact.
-fn count(search: &SearchView, answer: &CountAnswer, printout: &mut Printout) {
-    printout.text = answer.count.as_ref().map(|count| {
+fn count(answer: &CountAnswer, record: Record) -> Printout {
+    let text = answer.count.as_ref().map(|count| {
         let directed = answer
-            .directed
-            .iter()
-            .filter(|&directed| directed != count && !answer.question.is_closed());
-        let types = answer.types.iter().flatten();
+            .directed()
+            .filter(|it| it != count && !answer.question.is_closed());
+        let figures = [
+            ("directed", directed),
+            ("reversed", answer.reversed()),
+            ("shifted", answer.shifted.clone()),
+            ("classes", answer.classes()),
+        ];
         let mut lines = vec![count.to_string()];
-        lines.extend(directed.map(|directed| format!("directed: {directed}")));
-        lines.extend(answer.classes().map(|all| format!("classes: {all}")));
-        lines.extend(types.map(|(name, classes)| format!("  {name}: {classes}")));
+        lines.extend(
+            figures
+                .into_iter()
+                .filter_map(|(name, it)| Some(format!("{name}: {}", it?))),
+        );
+        let types = answer.types.iter().flatten();
+        lines.extend(types.map(|(kind, classes)| format!("  {}: {classes}", kind.name())));
         lines.join("\n")
     });
-    printout.notes.push(match answer.count {
-        Some(_) => search.summary.headline.clone(),
-        None => search.line(),
-    });
-    printout.columns = match answer.classify {
-        true => &["board", "count", "classes", "state", "search"],
-        false => &["board", "count", "state", "search"],
+    let columns: &[_] = match (answer.classify, record.contains_key("shifted")) {
+        (true, _) => &["board", "count", "classes", "state", "search"],
+        (_, true) => &["board", "count", "reversed", "shifted", "state", "search"],
+        _ => &["board", "count", "state", "search"],
     };
+    Printout {
+        record,
+        columns,
+        text,
+        ..Printout::default()
+    }
+}
+
+/// Each board's count, as if it had a search of its own.
+fn counts(search: &SearchView, answers: &[CountAnswer], printout: &mut Printout) {
+    printout.record.shift_remove("counts");
+    for answer in answers {
+        let (mut keys, board) = (printout.record.clone(), answer.question.board());
+        keys.extend(record(
+            json!({ "board": board, "result": answer.headline() }),
+        ));
+        keys.extend(answer.figures());
+        if answer.count.is_some() {
+            keys.extend(record(json!({ "state": "done", "fraction_done": 1.0 })));
+        }
+        printout.parts.insert(board, count(answer, keys));
+    }
+    printout.notes.push(search.line());
 }
 
 /// The counts, with the CPU time for each tour.

@@ -6,7 +6,7 @@ mod printout;
 mod progress_line;
 mod watch;
 
-use std::{path::PathBuf, time::Duration};
+use std::{collections::HashMap, path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::Args;
@@ -68,6 +68,12 @@ pub struct Products {
     pub certificate: Option<PathBuf>,
 }
 
+/// A search, and the boards that it answers. There is at least one.
+pub struct SearchJob {
+    pub submission: Submission,
+    pub boards: Vec<Board>,
+}
+
 /// Reads a time such as `90s`, `1.5h` or `2h 30m`. A bare number is seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text
@@ -89,22 +95,41 @@ impl SearchOptions {
         products: &Products,
         question: impl Fn(Board) -> Result<Submission>,
     ) -> Result<Exit> {
-        let request = |board: Board| {
-            let submission = question(board)?;
-            anyhow::Ok(SubmitRequest {
+        let job = |&board: &Board| {
+            anyhow::Ok(SearchJob {
+                submission: question(board)?,
+                boards: vec![board],
+            })
+        };
+        let jobs = boards.all().iter().map(job).collect::<Result<_>>()?;
+        self.run_jobs(client, boards, products, jobs).await
+    }
+
+    /// The same, where one search may answer several of the boards.
+    pub async fn run_jobs(
+        &self,
+        client: &Client,
+        boards: &Boards,
+        products: &Products,
+        jobs: Vec<SearchJob>,
+    ) -> Result<Exit> {
+        let request = |SearchJob { submission, boards }| {
+            let request = SubmitRequest {
                 kind: submission.kind.into(),
                 versions: submission.versions.packed(),
                 spec: submission.spec,
                 goal: submission.goal,
-                asked: board.to_string(),
+                asked: boards[boards.len() - 1].to_string(),
                 fresh: self.fresh,
                 ..SubmitRequest::default()
-            })
+            };
+            (request, boards)
         };
+        let mut requests: Vec<_> = jobs.into_iter().map(request).collect();
         match boards {
-            Boards::One(board) => {
+            Boards::One(_) => {
                 self.running
-                    .one(client, request(*board)?, products, self.listing)
+                    .one(client, requests.remove(0).0, products, self.listing)
                     .await
             }
             Boards::Range(_)
@@ -117,11 +142,9 @@ impl SearchOptions {
                 ))
             }
             Boards::Range(boards) => {
-                let requests = boards
-                    .iter()
-                    .map(|&board| request(board))
-                    .collect::<Result<_>>()?;
-                self.running.several(client, requests, self.listing).await
+                self.running
+                    .several(client, requests, boards, self.listing)
+                    .await
             }
         }
     }
@@ -148,7 +171,14 @@ impl Running {
             ));
         }
         let interrupt = Interrupt::listen()?;
-        let (answer, exit) = watch::run(client, request, self, products, &interrupt).await?;
+        let board = request.asked.parse().ok();
+        let (mut answer, exit) = watch::run(client, request, self, products, &interrupt).await?;
+        if let Some(part) = board.and_then(|board| answer.part(board)) {
+            answer = Printout {
+                notes: answer.notes,
+                ..part
+            };
+        }
         interrupt.handed_in();
         answer.print(products, listing).or_else(|error| {
             if exit::is_closed_pipe(&error) {
@@ -163,16 +193,17 @@ impl Running {
     async fn several(
         &self,
         client: &Client,
-        requests: Vec<SubmitRequest>,
+        requests: Vec<(SubmitRequest, Vec<Board>)>,
+        boards: &[Board],
         listing: Listing,
     ) -> Result<Exit> {
         let interrupt = Interrupt::listen()?;
-        let (mut answers, mut worst) = (Vec::new(), Exit::Done);
-        for request in requests {
+        let (mut answers, mut worst) = (HashMap::new(), Exit::Done);
+        for (request, boards) in requests {
             match watch::run(client, request, self, &Products::default(), &interrupt).await {
                 Ok((answer, exit)) => {
                     answer.notes.iter().for_each(note);
-                    answers.push(answer);
+                    answers.extend(boards.into_iter().map(|board| (board, answer.row(board))));
                     worst = worst.max(exit);
                 }
                 // One board without an answer leaves the others theirs.
@@ -182,7 +213,8 @@ impl Running {
                 break;
             }
         }
-        Printout::print_table(answers, listing)?;
+        let rows = boards.iter().filter_map(|board| answers.remove(board));
+        Printout::print_table(rows.collect(), listing)?;
         Ok(worst)
     }
 }

@@ -1,5 +1,7 @@
+use std::collections::BTreeMap;
+
 use anyhow::Result;
-use knights_board::{Cover, CoverProblem};
+use knights_board::{Board, Cover, CoverProblem};
 use knights_catalogue::SearchView;
 use knights_notation::cover_rows;
 
@@ -14,7 +16,7 @@ use crate::{
 };
 
 /// What a search command prints.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Printout {
     /// The JSON document, and the row in a range's table.
     pub record: Record,
@@ -27,6 +29,8 @@ pub struct Printout {
     /// Lines for standard error.
     pub notes: Vec<String>,
     pub certificate: Option<String>,
+    /// If the search is of several boards, each canonical board's own printout.
+    pub parts: BTreeMap<Board, Self>,
 }
 
 impl Printout {
@@ -62,6 +66,20 @@ impl Printout {
         }
     }
 
+    /// The part for `board`, if the search is of several boards.
+    pub(super) fn part(&self, board: Board) -> Option<Self> {
+        self.parts
+            .contains_key(&board.canonical())
+            .then(|| self.row(board))
+    }
+
+    /// What a table shows for one of the search's boards.
+    pub(super) fn row(&self, board: Board) -> Self {
+        let mut row = self.parts.get(&board.canonical()).unwrap_or(self).clone();
+        row.record.insert("board".into(), board.to_string().into());
+        row
+    }
+
     pub(super) const fn is_complete(&self) -> bool {
         self.text.is_some() || self.cover.is_some()
     }
@@ -82,6 +100,9 @@ impl Printout {
                 products.solution.write_cover(problem, &cover)
             });
         match self.text {
+            _ if !self.parts.is_empty() => {
+                Self::print_table(self.parts.into_values().collect(), listing)?
+            }
             _ if listing.json => print_json(&self.record.into())?,
             _ if listing.csv => listing.print(self.columns, vec![self.record])?,
             Some(text) => print(text)?,

@@ -108,7 +108,7 @@ impl Kind for Blocks {
     }
 
     fn run(_: &BlocksSpec, shard: &Uncounted, (): &(), slice: &mut Slice) -> Option<Outcome<Self>> {
-        let memory = usize::try_from(slice.memory).unwrap_or(usize::MAX);
+        let memory = super::memory(slice);
         match shard.piece.count(memory, &slice.budget) {
             Ok(count) => Some(Outcome::new(Some(count), Vec::new())),
             Err(Halt::Aborted) => None,

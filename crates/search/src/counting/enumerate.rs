@@ -12,15 +12,15 @@ use serde::{Deserialize, Serialize};
 
 use super::ranges::{CountState, split};
 use crate::{
-    Context, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand, Slice, Status,
-    StoredCovers, Summary,
+    Context, CountAnswer, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand,
+    Slice, Status, StoredCovers, Summary,
 };
 
 /// `count --method enumerate`. A shard is a range of the backtracking tree.
 pub struct Enumerate;
 
 /// What to enumerate, and what to do with each tour.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EnumerateSpec {
     /// The tours.
     pub question: Question,
@@ -169,13 +169,17 @@ impl Kind for Enumerate {
     }
 
     fn summary(spec: &EnumerateSpec, state: &EnumerateState, context: &Context<()>) -> Summary {
+        let done = state.line.count().is_some();
         let types = state
             .classes
             .iter()
-            .map(|(kind, &classes)| (kind.name().into(), classes));
-        let mut summary = state
-            .line
-            .summary(&spec.question, spec.classes.then(|| types.collect()));
+            .map(|(&kind, &classes)| (kind, classes.into()));
+        let answer = CountAnswer {
+            classify: spec.classes,
+            types: (spec.classes && done).then(|| types.collect()),
+            ..state.line.answer(&spec.question)
+        };
+        let mut summary = Summary::from(answer).done(Some(state.line.fraction()));
         if spec.keep {
             let kept = context.solutions.classes;
             let limit = if state.overflowed {
@@ -192,7 +196,7 @@ impl Kind for Enumerate {
             summary.headline += &format!("; {kept} classes stored{coarser}{limit}");
             summary = summary
                 .with("kept", kept)
-                .with("kept_all", state.line.is_done() && !state.overflowed);
+                .with("kept_all", done && !state.overflowed);
         }
         summary
     }

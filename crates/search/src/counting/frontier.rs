@@ -19,7 +19,7 @@ pub struct Frontier;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Patterns {
-    positions: Range<Position>,
+    pub(super) positions: Range<Position>,
     /// More than the memory in which it last failed to fit, or 0.
     needs: u64,
 }
@@ -28,7 +28,7 @@ impl Kind for Frontier {
     const NAME: &'static str = "count/frontier";
     const COMMAND: SearchCommand = SearchCommand::Count;
     const FORMAT: u32 = 1;
-    const KERNEL: u32 = 1;
+    const KERNEL: u32 = 2;
 
     type Spec = Question;
     type Goal = ();
@@ -75,7 +75,7 @@ impl Kind for Frontier {
         (): &(),
         slice: &mut Slice,
     ) -> Option<Outcome<Self>> {
-        let memory = usize::try_from(slice.memory).unwrap_or(usize::MAX);
+        let memory = super::memory(slice);
         let waiting = |tours, positions| {
             let needs = super::more_memory(slice.memory);
             Some(Outcome::new(tours, vec![Patterns { positions, needs }]))
@@ -99,9 +99,9 @@ impl Kind for Frontier {
         };
         let counted = counter.count(trunks, shard.positions.clone(), memory, &slice.budget);
         match counted.halt {
-            Some(Halt::Aborted) => None,
+            Some(Halt::Aborted) if counted.rest == shard.positions => None,
             Some(Halt::Memory) => waiting(counted.tours, counted.rest),
-            None => {
+            _ => {
                 let parts = split(counted.rest, slice.pieces);
                 let remainder = parts.map(|positions| Patterns {
                     positions,
@@ -122,11 +122,7 @@ impl Kind for Frontier {
     }
 
     fn summary(question: &Question, line: &CountState, _: &Context<()>) -> Summary {
-        let mut summary = line.summary(question, None);
-        if Counter::has_trunks(question) && summary.fraction == Some(0.0) {
-            summary.headline += " (a long board's first sweep starts again if it is stopped)";
-        }
-        summary
+        Summary::from(line.answer(question)).done(Some(line.fraction()))
     }
 
     fn demand(question: &Question, shard: &Patterns) -> Demand {

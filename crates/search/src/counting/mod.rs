@@ -1,5 +1,6 @@
 //! How many tours there are: exact counts, proved lower bounds and statistical estimates.
 
+mod answer;
 mod blocks;
 mod enumerate;
 mod estimate;
@@ -7,8 +8,10 @@ mod figures;
 mod frontier;
 mod ranges;
 mod sample;
+mod symmetric;
 #[cfg(test)]
 mod tests;
+mod transfer;
 
 use knights_board::{Board, Problem, Shape, Symmetry};
 use knights_tour::{
@@ -18,14 +21,17 @@ use knights_tour::{
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use answer::CountAnswer;
 pub use blocks::{Blocks, BlocksSpec};
 pub use enumerate::{Enumerate, EnumerateSpec};
 pub use estimate::{Estimate, EstimateSpec};
 pub use figures::at_least;
 pub use frontier::Frontier;
 pub use sample::{SampleSpec, Sampling};
+pub use symmetric::{Symmetric, SymmetricSpec};
+pub use transfer::Transfer;
 
-use crate::{Description, Refusal};
+use crate::{Description, Refusal, Slice};
 
 impl From<knights_tour::Refusal> for Refusal {
     fn from(refusal: knights_tour::Refusal) -> Self {
@@ -77,6 +83,11 @@ fn require_tours(question: &Question) -> Result<(), Refusal> {
     Err(Refusal::Impossible(format!(
         "{board} has no {kind} tour: {why}"
     )))
+}
+
+/// The bytes that a slice's kernel may hold.
+fn memory(slice: &Slice) -> usize {
+    usize::try_from(slice.memory).unwrap_or(usize::MAX)
 }
 
 /// The least to ask for after `memory` bytes were too few.

@@ -9,7 +9,7 @@ use knights_tour::{
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Context, CountAnswer, Malformed, Status, Summary};
+use crate::{Context, CountAnswer, Malformed, Status};
 
 /// A count in progress. It is exact once the committed ranges make up the whole line.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,51 +63,26 @@ impl CountState {
         Ok(())
     }
 
-    pub(super) fn is_done(&self) -> bool {
-        self.covered == POSITIONS.end
+    /// The count, once it is exact.
+    pub(super) fn count(&self) -> Option<&BigUint> {
+        (self.covered == POSITIONS.end).then_some(&self.tours)
+    }
+
+    pub(super) fn fraction(&self) -> f64 {
+        self.covered as f64 / POSITIONS.end as f64
     }
 
     pub(super) fn status(&self) -> Status {
-        if self.is_done() {
-            Status::Done
-        } else {
-            Status::Searching
-        }
+        self.count().map_or(Status::Searching, |_| Status::Done)
     }
 
-    /// The summary, which has no figure for the tours until it is exact. `types` are the classes
-    /// of each type of symmetry, if those are counted.
-    pub(super) fn summary(
-        &self,
-        question: &Question,
-        types: Option<Vec<(String, u64)>>,
-    ) -> Summary {
-        let fraction = self.covered as f64 / POSITIONS.end as f64;
-        let (tours, directed) = (&self.tours, &self.tours * 2u8);
-        // A path that must start somewhere, or has one square, has only one direction.
-        let reversible = question.ends().is_empty() && question.shape().area() > 1;
-        let mut headline = match (self.is_done(), question.is_closed()) {
-            (false, _) => "not yet counted".into(),
-            (true, true) => format!("exact count: {tours} closed tours"),
-            (true, false) if reversible => {
-                format!("exact count: {tours} open tours, or {directed} with directions")
-            }
-            (true, false) => format!("exact count: {tours} open tours"),
-        };
-        let exact = |count: &BigUint| self.is_done().then(|| count.clone());
-        let answer = CountAnswer {
-            question: question.clone(),
-            count: exact(tours),
-            directed: exact(if reversible { &directed } else { tours }),
-            classify: types.is_some(),
-            types: types.filter(|_| self.is_done()),
-        };
-        headline.extend(
-            answer
-                .classes()
-                .map(|classes| format!(", in {classes} classes")),
-        );
-        Summary::new(headline, Answer::Count(answer)).done(Some(fraction))
+    /// The count or, since ranges hold different tours, their sum so far as a lower bound.
+    pub(super) fn answer(&self, question: &Question) -> CountAnswer {
+        let is_partial = self.count().is_none() && self.tours != BigUint::ZERO;
+        CountAnswer {
+            lower_bound: is_partial.then(|| self.tours.clone()),
+            ..CountAnswer::new(question.clone(), self.count().cloned())
+        }
     }
 }
 

@@ -1,5 +1,5 @@
-use knights_board::{Board, Shape, Square};
-use knights_tour::{Question, bound::Certificate};
+use knights_board::{Board, Shape, Square, Symmetry};
+use knights_tour::{Question, bound::Certificate, count::StripQuestion};
 use serde_json::{Value, json};
 
 use super::*;
@@ -54,17 +54,115 @@ fn an_unfinished_count_shows_no_total() {
     for driven in [
         drive(Frontier, &spec.question, &(), few),
         drive(Enumerate, &spec, &(), few),
+        drive(
+            Symmetric,
+            &SymmetricSpec {
+                question: closed(6, 6),
+                symmetry: None,
+            },
+            &(),
+            few,
+        ),
     ] {
         let summary = driven.summary;
         assert_eq!(driven.status, Status::Searching);
         assert!(summary.headline.starts_with("not yet counted") && summary.fraction < Some(1.0));
+        let figures = summary.figures();
         assert!(
-            summary
-                .figures()
+            ["count", "directed", "classes"]
                 .iter()
-                .all(|(key, value)| key == "closed" || value.is_null())
+                .all(|&key| figures.get(key).is_none_or(Value::is_null))
         );
     }
+}
+
+#[test]
+fn a_partial_sum_is_a_lower_bound_that_rises() {
+    let bound = |slices| {
+        let driven = drive(
+            Frontier,
+            &closed(6, 7),
+            &(),
+            Slicing {
+                slices,
+                ..slicing(0, 100_000)
+            },
+        );
+        assert!(
+            driven
+                .summary
+                .headline
+                .contains("proved lower bound so far")
+        );
+        driven.summary.figures()["lower_bound"]
+            .as_str()
+            .unwrap()
+            .parse::<u32>()
+            .unwrap()
+    };
+    assert!(bound(20) < bound(40) && bound(40) < 1_067_638);
+}
+
+#[test]
+fn a_strip_settles_its_short_boards_first() {
+    let strip = StripQuestion {
+        width: 3,
+        lengths: 10..=300,
+        closed: true,
+    };
+    let counts = |slices| {
+        let driven = drive(
+            Transfer,
+            &strip,
+            &(),
+            Slicing {
+                slices,
+                ..Slicing::default()
+            },
+        );
+        let answers = driven.summary.answer.counts().iter();
+        (
+            driven.status,
+            answers
+                .filter_map(|it| it.count.clone())
+                .collect::<Vec<_>>(),
+        )
+    };
+    let ((status, first), all) = (counts(1), strip.counts().unwrap());
+    assert!(status == Status::Searching && !first.is_empty() && first.len() < all.len());
+    assert!(all.starts_with(&first));
+    assert_eq!(counts(100), (Status::Done, all));
+}
+
+#[test]
+fn symmetric_counts_are_the_same_in_a_memory_that_divides_them() {
+    let cramped = Slicing {
+        memory: 60_000,
+        ..slicing(0, 20_000)
+    };
+    let figures = |question, symmetry| {
+        let driven = drive(
+            Symmetric,
+            &SymmetricSpec { question, symmetry },
+            &(),
+            cramped,
+        );
+        assert!(driven.slices > 2);
+        driven.summary.figures()
+    };
+    let types = json!({"quarter-turn": 5, "half-turn": 17, "none": 1223});
+    assert_eq!(figures(closed(6, 6), None)["symmetry_types"], types);
+    let spec = EnumerateSpec {
+        question: closed(6, 7),
+        classes: true,
+        keep: false,
+    };
+    let visited = drive(Enumerate, &spec, &(), Slicing::default())
+        .summary
+        .figures();
+    let half_turn = figures(spec.question, Some(Symmetry::HalfTurn));
+    let classes = visited["symmetry_types"]["half-turn"].as_u64().unwrap();
+    assert_eq!(half_turn["count"], (2 * classes).to_string());
 }
 
 #[test]
@@ -74,10 +172,6 @@ fn work_that_a_stop_would_lose_is_named() {
         ..Slicing::default()
     };
     let warns = |summary: Summary| summary.headline.contains("starts again if it is stopped");
-    let count = |question, slicing| drive(Frontier, &question, &(), slicing).summary;
-    assert!(warns(count(closed(6, 9), unstarted)));
-    assert!(!warns(count(closed(6, 8), unstarted)));
-    assert!(!warns(count(closed(3, 10), Slicing::default())));
     let (question, seed) = (closed(6, 8), 0);
     let board = question.board();
     assert!(warns(
@@ -91,7 +185,7 @@ fn work_that_a_stop_would_lose_is_named() {
 #[test]
 fn shards_that_do_not_fit_are_returned_and_prove_nothing() {
     let cramped = Slicing {
-        memory: 20_000,
+        memory: 500,
         slices: 10,
         ..Slicing::default()
     };

@@ -2,7 +2,7 @@ use knights_board::{Board, Budget, Shape, Square, Symmetry};
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::frontier::{Graph, Halt, Layer, Program, Sweeper, with_slots};
+use crate::frontier::{Halt, Program, StateLayer, SweepGraph, Sweeper, with_slots};
 
 /// A block and its fixed edges, turned and reflected into the one way to write them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -55,7 +55,7 @@ impl Piece {
     /// assert_eq!(piece.count(usize::MAX, &Budget::unlimited()), Ok(44_202u32.into()));
     /// ```
     pub fn count(&self, memory: usize, budget: &Budget) -> Result<BigUint, Halt> {
-        let mut graph = Graph::knight(&Shape::full(self.board));
+        let mut graph = SweepGraph::knight(&Shape::full(self.board));
         for edge in &self.fixed_edges {
             graph.add_vertex(edge.map(|end| self.board.index(end)));
         }
@@ -87,7 +87,8 @@ fn sweep<const N: usize>(
     budget: &Budget,
 ) -> Result<BigUint, Halt> {
     let mut sweeper = Sweeper::<N>::new(memory, budget);
-    let (mut layer, mut spare, mut exponent) = (Layer::<N, u64>::start(), Layer::default(), 0);
+    let (mut layer, mut spare, mut exponent) =
+        (StateLayer::<N, u64>::start(), StateLayer::default(), 0);
     for step in &program.steps {
         sweeper.advance(&mut layer, step, &mut spare)?;
         let bits = layer.weights.iter().fold(0, |bits, weight| bits | weight);

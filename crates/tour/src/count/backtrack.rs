@@ -12,14 +12,14 @@ use num_traits::PrimInt;
 use super::Position;
 
 /// Two vertices.
-pub(super) type Edge = [u8; 2];
+pub(super) type VertexPair = [u8; 2];
 
 /// With this few vertices left, a subtree takes at most milliseconds and is never cut.
 const ATOM: u32 = 28;
 
 /// A partial tour on at most `N` vertices, the bits of an `S`.
 #[derive(Clone, Copy)]
-pub(super) struct Partial<S, const N: usize> {
+pub(super) struct PartialTour<S, const N: usize> {
     /// The vertices that still lack an edge.
     alive: S,
     /// Those that lack two.
@@ -36,7 +36,7 @@ pub(super) struct Partial<S, const N: usize> {
 
 pub(super) struct Backtrack<'a, S, const N: usize, V> {
     neighbours: [S; N],
-    edges: [Edge; N],
+    edges: [VertexPair; N],
     nodes: u64,
     budget: &'a Budget,
     visit: V,
@@ -60,7 +60,9 @@ fn members<S: PrimInt>(mut set: S) -> impl Iterator<Item = u8> {
     })
 }
 
-impl<'a, S: PrimInt, const N: usize, V: FnMut(&[Edge]) -> ControlFlow<()>> Backtrack<'a, S, N, V> {
+impl<'a, S: PrimInt, const N: usize, V: FnMut(&[VertexPair]) -> ControlFlow<()>>
+    Backtrack<'a, S, N, V>
+{
     pub fn new(
         neighbours: &[Vec<u8>],
         rest: Range<Position>,
@@ -84,7 +86,12 @@ impl<'a, S: PrimInt, const N: usize, V: FnMut(&[Edge]) -> ControlFlow<()>> Backt
 
     /// The partial tour on `vertices` vertices whose one path joins `a` to `b`: by way of `via`, or
     /// else by no real edge, so that its completions are the paths from `a` to `b`.
-    pub fn root(&mut self, vertices: usize, [a, b]: Edge, via: Option<u8>) -> Partial<S, N> {
+    pub fn root(
+        &mut self,
+        vertices: usize,
+        [a, b]: VertexPair,
+        via: Option<u8>,
+    ) -> PartialTour<S, N> {
         let all = !S::zero() >> (N - vertices);
         let plane = |place: usize| {
             let odd = |&vertex: &u8| self.around(vertex).count_ones() >> place & 1 == 1;
@@ -92,7 +99,7 @@ impl<'a, S: PrimInt, const N: usize, V: FnMut(&[Edge]) -> ControlFlow<()>> Backt
                 .filter(odd)
                 .fold(S::zero(), |set, vertex| set | bit(vertex))
         };
-        let mut partial = Partial {
+        let mut partial = PartialTour {
             alive: all,
             bare: all,
             shy: S::zero(),
@@ -111,7 +118,11 @@ impl<'a, S: PrimInt, const N: usize, V: FnMut(&[Edge]) -> ControlFlow<()>> Backt
     }
 
     /// Searches the completions of `partial`, which own the positions in `span`.
-    pub fn search(&mut self, mut partial: Partial<S, N>, span: Range<Position>) -> ControlFlow<()> {
+    pub fn search(
+        &mut self,
+        mut partial: PartialTour<S, N>,
+        span: Range<Position>,
+    ) -> ControlFlow<()> {
         if span.end <= self.rest.start || self.rest.end <= span.start {
             return ControlFlow::Continue(());
         }
@@ -141,7 +152,7 @@ impl<'a, S: PrimInt, const N: usize, V: FnMut(&[Edge]) -> ControlFlow<()>> Backt
     }
 
     /// Visits every completion.
-    fn exhaust(&mut self, mut partial: Partial<S, N>) {
+    fn exhaust(&mut self, mut partial: PartialTour<S, N>) {
         while let Some((vertex, mut options)) = self.force::<true>(&mut partial) {
             self.nodes += 1;
             loop {
@@ -160,9 +171,9 @@ impl<'a, S: PrimInt, const N: usize, V: FnMut(&[Edge]) -> ControlFlow<()>> Backt
     /// Makes every forced move. Returns an end with few options, and those, unless the tour is
     /// stuck or lacks only its last edge. With `VISIT` it then visits that tour.
     #[inline]
-    fn force<const VISIT: bool>(&mut self, partial: &mut Partial<S, N>) -> Option<(u8, S)> {
+    fn force<const VISIT: bool>(&mut self, partial: &mut PartialTour<S, N>) -> Option<(u8, S)> {
         loop {
-            let Partial {
+            let PartialTour {
                 alive,
                 bare,
                 shy,
@@ -203,7 +214,7 @@ impl<'a, S: PrimInt, const N: usize, V: FnMut(&[Edge]) -> ControlFlow<()>> Backt
 
     /// Visits the tour if just one path is left, whose ends are neighbours.
     #[inline]
-    fn finish(&mut self, partial: &Partial<S, N>) {
+    fn finish(&mut self, partial: &PartialTour<S, N>) {
         let end = partial.alive.trailing_zeros() as u8;
         let mate = partial.mate[usize::from(end) % N];
         if partial.alive == bit::<S>(end) | bit(mate) {
@@ -218,13 +229,13 @@ impl<'a, S: PrimInt, const N: usize, V: FnMut(&[Edge]) -> ControlFlow<()>> Backt
     }
 
     #[inline]
-    fn options(&self, partial: &Partial<S, N>, vertex: u8) -> S {
+    fn options(&self, partial: &PartialTour<S, N>, vertex: u8) -> S {
         self.around(vertex) & partial.alive & !bit::<S>(partial.mate[usize::from(vertex) % N])
     }
 
     /// Adds the edge between `a` and `b`, which are alive and not mates.
     #[inline(always)]
-    fn link(&mut self, partial: &mut Partial<S, N>, a: u8, b: u8) {
+    fn link(&mut self, partial: &mut PartialTour<S, N>, a: u8, b: u8) {
         self.edges[partial.edges % N] = [a, b];
         partial.edges += 1;
         let [far_a, far_b] = [a, b].map(|end| partial.mate[usize::from(end) % N]);

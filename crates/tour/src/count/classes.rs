@@ -39,7 +39,7 @@ impl SymmetryType {
     }
 
     /// The type of the group that this one and `symmetry` generate.
-    fn with(self, symmetry: Symmetry) -> Self {
+    pub(super) fn with(self, symmetry: Symmetry) -> Self {
         let other = match symmetry {
             Symmetry::Identity => return self,
             Symmetry::FlipLeftRight | Symmetry::FlipTopBottom => Self::Mirror,
@@ -108,11 +108,7 @@ impl Classifier {
                 preimage,
             }
         };
-        let others = Symmetry::of(question.board())[1..].iter();
-        let maps = others
-            .filter(|&&symmetry| question.image(symmetry) == *question)
-            .map(map)
-            .collect();
+        let maps = question.symmetries()[1..].iter().map(map).collect();
         Self { maps }
     }
 

@@ -5,13 +5,13 @@ use num_bigint::BigUint;
 
 use super::{
     POSITIONS, Position,
-    cut::{Cut, DEEPEST_BAND, Half},
-    join::Exact,
-    patterns::{Exit, Search},
+    cut::{Half, Halves},
+    join::ExactWeight,
+    patterns::{LinePlace, PatternExit, PatternSearch},
 };
 use crate::{
     Question, Refusal,
-    frontier::{Halt, Layer, Sweeper, with_slots},
+    frontier::{Halt, Relabelling, StateLayer, Sweeper, with_slots},
 };
 
 /// Counts tours exactly, without visiting them.
@@ -27,7 +27,7 @@ use crate::{
 #[derive(Debug)]
 pub struct Counter {
     /// Absent where there is plainly no tour.
-    cut: Option<Cut>,
+    cut: Option<Halves>,
 }
 
 /// The sweeps of a long board's far rows, which every range starts from. Build them once.
@@ -59,7 +59,7 @@ impl Counter {
     /// The limit on a board's shorter side.
     const MAX_WIDTH: u32 = 15;
     /// The limit on a board's longer side.
-    const MAX_LENGTH: u32 = 10_000;
+    pub(super) const MAX_LENGTH: u32 = 10_000;
 
     /// Refuses a question that is past the limits.
     pub fn admit(question: &Question) -> Result<(), Refusal> {
@@ -74,15 +74,10 @@ impl Counter {
         Ok(())
     }
 
-    /// Whether the board is long enough to have [`Trunks`] to sweep.
-    pub fn has_trunks(question: &Question) -> bool {
-        question.board().canonical().cols() > 2 * DEEPEST_BAND + 2
-    }
-
     /// Plans the count.
     pub fn new(question: &Question) -> Result<Self, Refusal> {
         Self::admit(question)?;
-        let cut = question.colours_allow().then(|| Cut::new(question));
+        let cut = question.colours_allow().then(|| Halves::new(question));
         Ok(Self { cut })
     }
 
@@ -104,14 +99,14 @@ impl Counter {
             });
         };
         let trunks = with_slots!(cut.slots(), N => match trunks::<N, u64>(cut, memory, budget) {
-            Err(Exit::Overflow) => trunks::<N, BigUint>(cut, memory, budget),
+            Err(PatternExit::Overflow) => trunks::<N, BigUint>(cut, memory, budget),
             trunks => trunks,
         });
         trunks.map_err(|exit| exit.halt().expect("big weights do not overflow"))
     }
 
     /// Counts the tours at `positions`, in order, until `budget` is exhausted. Unless it halts, it
-    /// passes at least one position, and works four times as long as it took to reach that one.
+    /// passes at least one position. An abort loses only the work since the last that it passed.
     /// The trunks count towards the `memory` bytes that it may hold.
     ///
     /// # Panics
@@ -123,80 +118,66 @@ impl Counter {
         memory: usize,
         budget: &Budget,
     ) -> Counted {
-        let mut counted = Counted {
+        let Some(cut) = &self.cut else {
+            return Counted {
+                tours: BigUint::ZERO,
+                rest: positions.end..positions.end,
+                halt: None,
+            };
+        };
+        let mut place = LinePlace {
             tours: BigUint::ZERO,
             rest: positions,
-            halt: None,
+            passed_at: budget.spent(),
         };
-        let exit = self.cut.as_ref().and_then(|cut| {
-            with_slots!(cut.slots(), N => counted.extend_widening::<N>(cut, trunks, memory, budget))
-        });
-        match exit {
-            None => counted.rest.start = counted.rest.end,
-            Some(exit) => counted.halt = exit.halt(),
+        let exit =
+            with_slots!(cut.slots(), N => count::<N>(cut, trunks, &mut place, memory, budget));
+        let halt = exit.err().and_then(PatternExit::halt);
+        if halt == Some(Halt::Aborted) {
+            budget.rewind(place.passed_at);
         }
-        counted
+        let LinePlace { tours, rest, .. } = place;
+        Counted { tours, rest, halt }
     }
 }
 
-impl Counted {
-    /// Counts on into the rest, in machine words until one overflows.
-    fn extend_widening<const N: usize>(
-        &mut self,
-        cut: &Cut,
-        trunks: &Trunks,
-        memory: usize,
-        budget: &Budget,
-    ) -> Option<Exit> {
-        let Some(small) = trunks.layers.downcast_ref::<[Layer<N, u64>; 2]>() else {
-            let big = trunks
-                .layers
-                .downcast_ref()
-                .expect("the trunks are this counter's");
-            return self.extend::<N, BigUint>(cut, big, memory, budget);
-        };
-        match self.extend(cut, small, memory, budget) {
-            Some(Exit::Overflow) => {
-                let memory = memory.saturating_sub(small.iter().map(Layer::bytes).sum());
-                self.extend::<N, BigUint>(
-                    cut,
-                    &small.each_ref().map(Layer::widened),
-                    memory,
-                    budget,
-                )
-            }
-            exit => exit,
-        }
-    }
-
-    fn extend<const N: usize, W: Exact>(
-        &mut self,
-        cut: &Cut,
-        trunks: &[Layer<N, W>; 2],
-        memory: usize,
-        budget: &Budget,
-    ) -> Option<Exit> {
-        let mut search = Search::new(cut, self.rest.clone(), memory, budget);
-        let exit = search.run(trunks).err();
-        self.tours += search.tours;
-        self.rest = search.rest;
-        exit
-    }
-}
-
-fn trunks<const N: usize, W: Exact>(
-    cut: &Cut,
+/// Counts on from `place`, in machine words until one overflows.
+fn count<const N: usize>(
+    cut: &Halves,
+    trunks: &Trunks,
+    place: &mut LinePlace,
     memory: usize,
     budget: &Budget,
-) -> Result<Trunks, Exit> {
+) -> Result<(), PatternExit> {
+    let Some(small) = trunks.layers.downcast_ref::<[StateLayer<N, u64>; 2]>() else {
+        let big = trunks
+            .layers
+            .downcast_ref()
+            .expect("the trunks are this counter's");
+        return PatternSearch::<N, BigUint>::new(cut, place, memory, budget).run(big);
+    };
+    let exit = PatternSearch::new(cut, place, memory, budget).run(small);
+    let Err(PatternExit::Overflow) = exit else {
+        return exit;
+    };
+    let memory = memory.saturating_sub(small.iter().map(StateLayer::bytes).sum());
+    let big = small.each_ref().map(StateLayer::widened);
+    PatternSearch::<N, BigUint>::new(cut, place, memory, budget).run(&big)
+}
+
+fn trunks<const N: usize, W: ExactWeight>(
+    cut: &Halves,
+    memory: usize,
+    budget: &Budget,
+) -> Result<Trunks, PatternExit> {
     let mut sweeper = Sweeper::<N>::new(memory, budget);
-    let mut next = Layer::<N, W>::default();
+    let mut next = StateLayer::<N, W>::default();
     let mut sweep = |half: &Half| {
-        let mut layer = Layer::start();
+        let mut layer = StateLayer::start();
         for step in &half.program.steps[..half.trunk] {
             sweeper.advance(&mut layer, step, &mut next)?;
             if !W::fit(&layer.weights) {
-                return Err(Exit::Overflow);
+                return Err(PatternExit::Overflow);
             }
         }
         Ok(layer)
@@ -207,8 +188,9 @@ fn trunks<const N: usize, W: Exact>(
         Some(mirror) => {
             drop(next);
             let mut bottom = top.clone();
+            let relabelling = Relabelling::new(&mirror.slots);
             for state in &mut bottom.states {
-                *state = state.relabelled(&mirror.slots);
+                *state = state.relabelled(&relabelling);
             }
             bottom
         }

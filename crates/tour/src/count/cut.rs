@@ -8,15 +8,15 @@ use knights_board::{Square, Symmetry};
 
 use crate::{
     Question,
-    frontier::{Graph, Program, Vertex},
+    frontier::{Program, SweepGraph, Vertex},
 };
 
 /// The two halves' sweeps. Both settle the shared vertices in the same order, into the same slots.
 #[derive(Debug)]
-pub(super) struct Cut {
+pub(super) struct Halves {
     pub halves: [Half; 2],
-    /// How many vertices are shared.
-    pub shared: usize,
+    /// The shared vertices, in that order.
+    pub shared: Vec<Vertex>,
     /// Present if turning the board upside down exchanges the halves.
     pub mirror: Option<Mirror>,
 }
@@ -36,11 +36,13 @@ pub(super) struct Mirror {
     pub slots: Vec<(u8, u8)>,
 }
 
-/// The most rows that a half sweeps from left to right. A deeper half takes all but its last row
-/// in reading order, since a sideways sweep of it would have the longer frontier.
-pub(super) const DEEPEST_BAND: u32 = 3;
+/// The most rows that a half of a board this wide sweeps from left to right. A deeper half takes
+/// all but its last row in reading order, since a sideways sweep would have the longer frontier.
+fn deepest_band(width: u32) -> u32 {
+    width.saturating_sub(4).max(3)
+}
 
-impl Cut {
+impl Halves {
     pub fn new(question: &Question) -> Self {
         let question = question.upright();
         let (graph, board) = (question.graph(), question.board());
@@ -48,6 +50,7 @@ impl Cut {
         let rows = Rows {
             graph: &graph,
             middle,
+            deepest_band: deepest_band(board.cols()),
         };
         let mut shared: Vec<_> = graph.vertices().to_vec();
         shared.retain(|&vertex| rows.half(vertex).is_none());
@@ -58,24 +61,17 @@ impl Cut {
         let flip = Symmetry::FlipTopBottom;
         let mirrored =
             board.rows() % 2 == 0 && question.image(flip) == question && question.ends().is_empty();
-        let mirror = mirrored.then(|| {
-            let image = |vertex| {
-                graph
-                    .square(vertex)
-                    .map_or(vertex, |square| board.index(flip.apply(board, square)))
-            };
-            Mirror {
-                pairs: shared
-                    .iter()
-                    .filter_map(|&vertex| graph.square(vertex))
-                    .count()
-                    / 2,
-                slots: trunk_slots(&halves, image),
-            }
+        let mirror = mirrored.then(|| Mirror {
+            pairs: shared
+                .iter()
+                .filter_map(|&vertex| graph.square(vertex))
+                .count()
+                / 2,
+            slots: trunk_slots(&halves, |vertex| graph.image(flip, vertex)),
         });
         Self {
             halves,
-            shared: shared.len(),
+            shared,
             mirror,
         }
     }
@@ -91,8 +87,9 @@ impl Cut {
 
 /// Where the vertices lie. Rows `middle` and `middle + 1` are shared, as are the extra vertices.
 struct Rows<'a> {
-    graph: &'a Graph,
+    graph: &'a SweepGraph,
     middle: u32,
+    deepest_band: u32,
 }
 
 impl Rows<'_> {
@@ -125,7 +122,7 @@ impl Rows<'_> {
     /// The sweep of a half with `depth` rows of its own: a trunk of whole rows, and then the rest
     /// from left to right.
     fn sweep(&self, half: usize, depth: u32, shared: &[Vertex]) -> Half {
-        let band = if depth <= DEEPEST_BAND { depth } else { 1 };
+        let band = if depth <= self.deepest_band { depth } else { 1 };
         let mut order: Vec<_> = self.graph.vertices().to_vec();
         order.retain(|&vertex| self.half(vertex) == Some(half));
         order.extend(shared);

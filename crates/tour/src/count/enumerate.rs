@@ -5,7 +5,7 @@ use num_traits::PrimInt;
 
 use super::{
     POSITIONS, Position,
-    backtrack::{Backtrack, Edge},
+    backtrack::{Backtrack, VertexPair},
 };
 use crate::{Question, Refusal};
 
@@ -35,14 +35,14 @@ pub struct Enumerator {
     /// For closed tours, the vertex whose two edges are chosen first.
     via: Option<u8>,
     /// The possible neighbours of that vertex, or the possible ends of a path.
-    roots: Vec<Edge>,
+    roots: Vec<VertexPair>,
 }
 
 /// A tour, while it is being visited.
 #[derive(Clone, Copy, Debug)]
 pub struct Visit<'a> {
     enumerator: &'a Enumerator,
-    edges: &'a [Edge],
+    edges: &'a [VertexPair],
 }
 
 /// Stands for a missing neighbour at the end of a path.
@@ -110,7 +110,7 @@ impl Enumerator {
         budget: &Budget,
         visit: &mut dyn FnMut(Visit) -> ControlFlow<()>,
     ) -> Range<Position> {
-        let mut visit = |edges: &[Edge]| {
+        let mut visit = |edges: &[VertexPair]| {
             visit(Visit {
                 enumerator: self,
                 edges,
@@ -131,7 +131,7 @@ impl Enumerator {
         &self,
         positions: Range<Position>,
         budget: &Budget,
-        visit: impl FnMut(&[Edge]) -> ControlFlow<()>,
+        visit: impl FnMut(&[VertexPair]) -> ControlFlow<()>,
     ) -> Range<Position> {
         let mut backtrack =
             Backtrack::<S, N, _>::new(&self.neighbours, positions.clone(), budget, visit);
@@ -171,7 +171,7 @@ impl Visit<'_> {
     }
 
     /// Each vertex's two neighbours in the tour, the lesser first.
-    pub(super) fn links(self) -> [Edge; Enumerator::MAX_SQUARES] {
+    pub(super) fn links(self) -> [VertexPair; Enumerator::MAX_SQUARES] {
         let mut links = [[NONE; 2]; Enumerator::MAX_SQUARES];
         for &[a, b] in self.edges {
             for (vertex, other) in [(a, b), (b, a)] {

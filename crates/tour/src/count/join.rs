@@ -13,7 +13,7 @@ use super::matching::{MATCHED_PAIRS, PAIRINGS, RANKED_PAIRS, contraction, one_cy
 use crate::frontier::{Halt, Mates, Weight};
 
 /// A weight that counts exactly, or knows that it does not.
-pub(super) trait Exact: Weight + Send + Sync + 'static {
+pub(super) trait ExactWeight: Weight + Send + Sync + 'static {
     type Product: Default + AddAssign + Into<BigUint>;
 
     fn times(&self, other: &Self) -> Self::Product;
@@ -25,7 +25,7 @@ pub(super) trait Exact: Weight + Send + Sync + 'static {
     fn fit(weights: &[Self]) -> bool;
 }
 
-impl Exact for u64 {
+impl ExactWeight for u64 {
     type Product = u128;
 
     #[inline]
@@ -43,7 +43,7 @@ impl Exact for u64 {
     }
 }
 
-impl Exact for BigUint {
+impl ExactWeight for BigUint {
     type Product = Self;
 
     fn times(&self, other: &Self) -> Self {
@@ -61,7 +61,7 @@ impl Exact for BigUint {
     }
 }
 
-/// Scratch space for joins. Weights must [fit](Exact::fit), and none may be zero.
+/// Scratch space for joins. Weights must [fit](ExactWeight::fit), and none may be zero.
 pub(super) struct Joiner<'a, W> {
     budget: &'a Budget,
     top: Vec<(u32, W)>,
@@ -72,7 +72,7 @@ pub(super) struct Joiner<'a, W> {
     touched: Vec<u16>,
 }
 
-impl<'a, W: Exact> Joiner<'a, W> {
+impl<'a, W: ExactWeight> Joiner<'a, W> {
     pub fn new(budget: &'a Budget) -> Self {
         let ranks = PAIRINGS[RANKED_PAIRS - 1] as usize + 2;
         Self {

@@ -35,7 +35,7 @@ fn pairing(pairs: usize, mut rank: u32) -> Mates<16> {
     let mut state = Mates::BARE;
     for &below in PAIRINGS[..pairs].iter().rev() {
         let (first, mate) = (ends.remove(0), ends.remove((rank / below) as usize));
-        state.join(&{ state }, first, mate);
+        state.link(first, mate);
         rank %= below;
     }
     state

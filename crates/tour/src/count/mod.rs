@@ -1,22 +1,40 @@
-//! Exact counts: by frontier sweeps of two half boards, and by visiting every tour.
+//! Exact counts.
 //!
-//! Both methods spread the tours along a line of [`POSITIONS`]. Ranges that partition the line can
-//! be searched independently, in any order, and their counts add.
+//! | Method | What it counts |
+//! |---|---|
+//! | [`Counter`] | Any question, by frontier sweeps of two half boards |
+//! | [`StripQuestion`] | Whole boards of one width and many lengths, by a transfer matrix |
+//! | [`OrbitCounter`] | The tours with given symmetries, by a sweep of orbits |
+//! | [`Enumerator`] | Any small question, by visiting every tour |
+//!
+//! All but `StripQuestion` spread the tours along a line of [`POSITIONS`]. Ranges that partition the line
+//! can be searched independently, in any order, and their counts add.
 
 mod backtrack;
 mod classes;
+mod cost;
 mod counter;
 mod cut;
+mod descent;
 mod enumerate;
 mod join;
 mod matching;
 mod patterns;
+mod prefix;
+mod recurrence;
+mod remainders;
+mod symmetric;
+mod transfer;
 
 use std::ops::Range;
 
 pub use classes::{Classifier, SymmetryType};
+pub use cost::MatrixSize;
 pub use counter::{Counted, Counter, Trunks};
 pub use enumerate::{Enumerator, Visit};
+pub use recurrence::Recurrence;
+pub use symmetric::{OrbitCounter, OrbitPart, OrbitTally, Subgroup, symmetry_classes};
+pub use transfer::{Residues, StripQuestion, Terms, TransferMatrix};
 
 /// A place on the line along which a method spreads the tours.
 pub type Position = u128;

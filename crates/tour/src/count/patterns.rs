@@ -4,8 +4,9 @@
 //! merge. Branching on it therefore loses no merging, and keeps the layers small enough for the
 //! cache. A branch ends as soon as either half has no state.
 //!
-//! Patterns are laid out on a line. A node owns an interval, and gives a quarter, a half and a
-//! quarter of it to degrees 0, 1 and 2. A pattern's *position* is where its interval starts.
+//! The search takes one subtree after another, and [descends](super::descent) to each from the
+//! trunks. It starts with a single pattern, so that something is soon counted, and then takes
+//! larger subtrees for as long as they fit in its memory.
 
 use std::ops::Range;
 
@@ -13,20 +14,25 @@ use knights_board::Budget;
 use num_bigint::BigUint;
 
 use super::{
-    POSITIONS, Position,
-    cut::Cut,
-    join::{Exact, Joiner},
+    Position,
+    cut::Halves,
+    descent::descend,
+    join::{ExactWeight, Joiner},
+    prefix::Prefix,
 };
-use crate::frontier::{Halt, Layer, Step, Sweeper};
+use crate::frontier::{Halt, StateLayer, SweepStep, Sweeper};
+
+/// How many levels higher each subtree is than the one before.
+const CLIMB: usize = 4;
 
 /// Why a search of the tree ended early.
-pub(super) enum Exit {
+pub(super) enum PatternExit {
     Spent,
     Overflow,
     Halt(Halt),
 }
 
-impl Exit {
+impl PatternExit {
     pub fn halt(self) -> Option<Halt> {
         match self {
             Self::Halt(halt) => Some(halt),
@@ -35,90 +41,113 @@ impl Exit {
     }
 }
 
-impl From<Halt> for Exit {
+impl From<Halt> for PatternExit {
     fn from(halt: Halt) -> Self {
         Self::Halt(halt)
     }
 }
 
-/// The patterns that begin with some degrees.
-#[derive(Clone, Copy)]
-struct Node {
-    depth: usize,
-    start: Position,
-    len: Position,
-    /// The slots of the shared vertices with one edge from each half.
-    ends: u64,
-    /// The top half's degree at the latest shared vertex.
-    degree: u8,
-    /// Whether the patterns also stand for their mirror images.
-    doubled: bool,
+/// How far along its range a count has come.
+pub(super) struct LinePlace {
+    /// The tours counted so far.
+    pub tours: BigUint,
+    /// The positions not yet counted.
+    pub rest: Range<Position>,
+    /// The units spent when it last passed a position.
+    pub passed_at: u64,
 }
 
-pub(super) struct Search<'a, const N: usize, W> {
-    cut: &'a Cut,
+pub(super) struct PatternSearch<'a, const N: usize, W> {
+    cut: &'a Halves,
     budget: &'a Budget,
+    memory: usize,
     sweeper: Sweeper<'a, N>,
     joiner: Joiner<'a, W>,
     /// Spare layers for each half and depth, so that each keeps the size that its depth needs.
-    spare: Vec<[[Layer<N, W>; 2]; 2]>,
-    scratch: Layer<N, W>,
-    /// The units spent when the search began, and then when it first passed a position.
-    began: u64,
-    descended: Option<u64>,
-    /// The positions not yet counted.
-    pub rest: Range<Position>,
-    /// The tours counted so far.
-    pub tours: BigUint,
+    spare: Vec<[[StateLayer<N, W>; 2]; 2]>,
+    scratch: StateLayer<N, W>,
+    place: &'a mut LinePlace,
 }
 
-impl<'a, const N: usize, W: Exact> Search<'a, N, W> {
+impl<'a, const N: usize, W: ExactWeight> PatternSearch<'a, N, W> {
     pub fn new(
-        cut: &'a Cut,
-        positions: Range<Position>,
+        cut: &'a Halves,
+        place: &'a mut LinePlace,
         memory: usize,
         budget: &'a Budget,
     ) -> Self {
         Self {
             cut,
             budget,
+            memory,
             sweeper: Sweeper::new(memory, budget),
             joiner: Joiner::new(budget),
-            spare: vec![Default::default(); cut.shared + 1],
-            scratch: Layer::default(),
-            began: budget.spent(),
-            descended: None,
-            rest: positions,
-            tours: BigUint::ZERO,
+            spare: vec![Default::default(); cut.shared.len() + 1],
+            scratch: StateLayer::default(),
+            place,
         }
     }
 
     /// Counts from the layers in which the trunks end.
-    pub fn run(&mut self, [top, bottom]: &[Layer<N, W>; 2]) -> Result<(), Exit> {
-        self.sweeper.hold(top.bytes() + bottom.bytes())?;
-        let root = Node {
-            depth: 0,
-            start: 0,
-            len: POSITIONS.end,
-            ends: 0,
-            degree: 0,
-            doubled: false,
-        };
-        let steps = self
-            .cut
-            .halves
-            .each_ref()
-            .map(|half| &half.program.steps[half.trunk..]);
-        self.visit(root, [top, bottom], steps)
+    pub fn run(&mut self, trunks: &[StateLayer<N, W>; 2]) -> Result<(), PatternExit> {
+        let trunk_bytes = trunks.iter().map(StateLayer::bytes).sum();
+        self.sweeper.hold(trunk_bytes)?;
+        let deepest = self.cut.shared.len();
+        let (mut depth, mut highest, mut fresh) = (deepest, 0, true);
+        let mut layers = Default::default();
+        while !self.place.rest.is_empty() {
+            match self.subtree(depth, trunks, &mut layers) {
+                Ok(()) => (depth, fresh) = (depth.saturating_sub(CLIMB).max(highest), false),
+                Err(PatternExit::Halt(Halt::Memory)) if depth < deepest || !fresh => {
+                    self.spare.fill_with(Default::default);
+                    (layers, self.scratch) = Default::default();
+                    self.sweeper = Sweeper::new(self.memory, self.budget);
+                    self.sweeper.hold(trunk_bytes)?;
+                    depth = deepest.min(depth + 1);
+                    (highest, fresh) = (depth, true);
+                }
+                Err(exit) => return Err(exit),
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts the rest of the subtree at `depth` that the next position is in.
+    fn subtree(
+        &mut self,
+        depth: usize,
+        trunks: &[StateLayer<N, W>; 2],
+        layers: &mut [StateLayer<N, W>; 2],
+    ) -> Result<(), PatternExit> {
+        let (prefix, degrees) = Prefix::around(self.cut, self.place.rest.start, depth);
+        if prefix.is_counted_in(self.cut, &self.place.rest) {
+            let mut steps = [&[][..]; 2];
+            for half in 0..2 {
+                let buffers = [&mut layers[half], &mut self.scratch];
+                steps[half] = descend(
+                    self.cut,
+                    half,
+                    &degrees,
+                    &trunks[half],
+                    &mut self.sweeper,
+                    buffers,
+                )?;
+                if layers[half].is_empty() {
+                    return self.pass(prefix);
+                }
+            }
+            self.visit(prefix, layers.each_ref(), steps)?;
+        }
+        self.pass(prefix)
     }
 
     fn visit(
         &mut self,
-        node: Node,
-        layers: [&Layer<N, W>; 2],
-        mut steps: [&[Step]; 2],
-    ) -> Result<(), Exit> {
-        let [mut settled, mut branched] = std::mem::take(&mut self.spare[node.depth]);
+        prefix: Prefix,
+        layers: [&StateLayer<N, W>; 2],
+        mut steps: [&[SweepStep]; 2],
+    ) -> Result<(), PatternExit> {
+        let [mut settled, mut branched] = std::mem::take(&mut self.spare[prefix.depth]);
         let mut layers = layers;
         for (half, settled) in settled.iter_mut().enumerate() {
             let own = steps[half].iter().take_while(|step| !step.kept).count();
@@ -127,13 +156,14 @@ impl<'a, const N: usize, W: Exact> Search<'a, N, W> {
                 (layers[half], steps[half]) = (settled, &steps[half][own..]);
             }
         }
-        if node.depth == self.cut.shared {
-            self.join(node, layers)?;
+        if prefix.depth == self.cut.shared.len() {
+            self.join(prefix, layers)?;
         } else {
             for degree in 0..=2 {
-                let Some(child) = self.child(node, degree) else {
+                let child = prefix.child(self.cut, degree);
+                if !child.is_counted_in(self.cut, &self.place.rest) {
                     continue;
-                };
+                }
                 let [top, bottom] = &mut branched;
                 self.sweeper.step(layers[0], &steps[0][0], degree, top)?;
                 if !top.is_empty() {
@@ -146,16 +176,16 @@ impl<'a, const N: usize, W: Exact> Search<'a, N, W> {
                 self.pass(child)?;
             }
         }
-        self.spare[node.depth] = [settled, branched];
+        self.spare[prefix.depth] = [settled, branched];
         Ok(())
     }
 
     /// Takes `steps`, at least one, from `layer` into `result`.
     fn settle(
         &mut self,
-        layer: &Layer<N, W>,
-        steps: &[Step],
-        result: &mut Layer<N, W>,
+        layer: &StateLayer<N, W>,
+        steps: &[SweepStep],
+        result: &mut StateLayer<N, W>,
     ) -> Result<(), Halt> {
         // The two buffers take turns, starting so that the last step fills `result`.
         let (mut next, mut other) = (result, &mut self.scratch);
@@ -170,59 +200,30 @@ impl<'a, const N: usize, W: Exact> Search<'a, N, W> {
         Ok(())
     }
 
-    /// The patterns in which the top half gives the next shared vertex `degree` edges, unless none
-    /// of them is to be counted here.
-    fn child(&self, node: Node, degree: u8) -> Option<Node> {
-        let (offset, quarters) = [(0, 1), (1, 2), (3, 1)][usize::from(degree)];
-        let mut child = Node {
-            depth: node.depth + 1,
-            start: node.start + node.len / 4 * offset,
-            len: node.len / 4 * quarters,
-            ends: node.ends | u64::from(degree == 1) << node.depth,
-            degree,
-            doubled: node.doubled,
-        };
-        // The mirror turns a column's degrees (a, b) into (2 - b, 2 - a). So in the first column
-        // where a + b is not 2, it exchanges the tours with a + b < 2 and those with a + b > 2.
-        let paired = self
-            .cut
-            .mirror
-            .as_ref()
-            .map_or(0, |mirror| 2 * mirror.pairs);
-        if !node.doubled && node.depth < paired && node.depth % 2 == 1 {
-            if node.degree + degree > 2 {
-                return None;
-            }
-            child.doubled = node.degree + degree < 2;
-        }
-        (child.start < self.rest.end && self.rest.start < child.start + child.len).then_some(child)
-    }
-
-    fn join(&mut self, leaf: Node, mut layers: [&Layer<N, W>; 2]) -> Result<(), Exit> {
-        if leaf.start < self.rest.start {
-            return Ok(());
-        }
+    fn join(
+        &mut self,
+        pattern: Prefix,
+        mut layers: [&StateLayer<N, W>; 2],
+    ) -> Result<(), PatternExit> {
         if !layers.iter().all(|layer| W::fit(&layer.weights)) {
-            return Err(Exit::Overflow);
+            return Err(PatternExit::Overflow);
         }
         layers.sort_by_key(|layer| layer.len());
         self.budget
             .spend((layers[0].len() + layers[1].len()) as u64);
         let [few, many] = layers.map(|layer| layer.states.iter().zip(&layer.weights));
-        let tours: BigUint = self.joiner.join(leaf.ends, few, many)?.into();
-        self.tours += tours << u8::from(leaf.doubled);
+        let tours: BigUint = self.joiner.join(pattern.ends, few, many)?.into();
+        self.place.tours += tours * pattern.copies;
         Ok(())
     }
 
-    /// Records that every pattern of `node` is counted, and stops there if the budget is spent.
-    fn pass(&mut self, node: Node) -> Result<(), Exit> {
-        self.rest.start = self.rest.end.min(node.start + node.len);
+    /// Records that every pattern of `prefix` is counted, and stops there if the budget is spent.
+    fn pass(&mut self, prefix: Prefix) -> Result<(), PatternExit> {
+        self.place.rest.start = self.place.rest.end.min(prefix.end());
         self.budget.spend(1);
-        // Whoever goes on must repeat the way down, so stopping sooner would mostly waste work.
-        let spent = self.budget.spent();
-        let descent = *self.descended.get_or_insert(spent) - self.began;
-        if self.budget.exhausted() && spent - self.began >= 4 * descent {
-            return Err(Exit::Spent);
+        self.place.passed_at = self.budget.spent();
+        if self.budget.exhausted() {
+            return Err(PatternExit::Spent);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@
 //! wanted by its far end. A frontier vertex that lacks one or two edges then has as many prospects
 //! as the sum of the odds over its ways to choose them.
 
-use crate::frontier::{Graph, Mates, Program, Vertex};
+use crate::frontier::{Mates, Program, SweepGraph, Vertex};
 
 const ROUNDS: usize = 40;
 
@@ -16,7 +16,7 @@ const MOST_ODDS: f64 = 30.0;
 pub(super) struct Prospects(Vec<Vec<(u8, [f64; 3])>>);
 
 impl Prospects {
-    pub fn new(graph: &Graph, program: &Program) -> Self {
+    pub fn new(graph: &SweepGraph, program: &Program) -> Self {
         let odds = odds(graph);
         let mut frontier: Vec<(u8, [f64; 3])> = Vec::new();
         let layers = program.steps.iter().map(|step| {
@@ -50,7 +50,7 @@ fn ways(odds: impl Iterator<Item = f64>) -> [f64; 2] {
 }
 
 /// For each vertex, the odds that each of its neighbours wants the edge between them.
-fn odds(graph: &Graph) -> Vec<Vec<f64>> {
+fn odds(graph: &SweepGraph) -> Vec<Vec<f64>> {
     let all = 0..graph.table_len();
     let mut odds: Vec<_> = all
         .clone()

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::prospects::Prospects;
 use crate::{
     Question, Refusal,
-    frontier::{Layer, Program, Sweeper, with_slots},
+    frontier::{Program, StateLayer, Sweeper, with_slots},
 };
 
 /// Makes independent runs, each with the number of tours as its expected value.
@@ -99,7 +99,7 @@ impl Estimator {
         budget: &Budget,
     ) -> Option<Run> {
         let mut sweeper = Sweeper::<N>::new(usize::MAX, budget);
-        let (mut layer, mut spare) = (Layer::<N, f64>::start(), Layer::default());
+        let (mut layer, mut spare) = (StateLayer::<N, f64>::start(), StateLayer::default());
         let (mut scores, mut thinned, mut exponent) = (Vec::new(), false, 0);
         for (index, step) in self.program.steps.iter().enumerate() {
             sweeper.advance(&mut layer, step, &mut spare).ok()?;
@@ -126,7 +126,12 @@ impl Estimator {
 }
 
 /// Keeps about `cap` states, each with a chance in proportion to its score but at most 1.
-fn thin<const N: usize>(layer: &mut Layer<N, f64>, scores: &[f64], cap: usize, rng: &mut impl Rng) {
+fn thin<const N: usize>(
+    layer: &mut StateLayer<N, f64>,
+    scores: &[f64],
+    cap: usize,
+    rng: &mut impl Rng,
+) {
     // Any threshold is unbiased. Each round allows for the states that are sure to be kept.
     let mut threshold = f64::INFINITY;
     for _ in 0..3 {

@@ -1,17 +1,17 @@
-use knights_board::{Board, Shape, Square};
+use knights_board::{Board, Shape, Square, Symmetry};
 
 /// A square's place in reading order. Extra vertices come after the board's.
 pub(crate) type Vertex = usize;
 
 /// The knight's graph of a shape, and any extra vertices.
 #[derive(Clone, Debug)]
-pub(crate) struct Graph {
+pub(crate) struct SweepGraph {
     board: Board,
     vertices: Vec<Vertex>,
     neighbours: Vec<Vec<Vertex>>,
 }
 
-impl Graph {
+impl SweepGraph {
     pub fn knight(shape: &Shape) -> Self {
         let board = shape.board();
         let mut neighbours = vec![Vec::new(); board.area()];
@@ -51,6 +51,12 @@ impl Graph {
 
     pub fn neighbours(&self, vertex: Vertex) -> &[Vertex] {
         &self.neighbours[vertex]
+    }
+
+    /// Where a symmetry of the board takes a vertex. The extra ones stay.
+    pub fn image(&self, symmetry: Symmetry, vertex: Vertex) -> Vertex {
+        let image = |square| self.board.index(symmetry.apply(self.board, square));
+        self.square(vertex).map_or(vertex, image)
     }
 
     /// The vertex's square, unless it is an extra one.

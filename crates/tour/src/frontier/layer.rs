@@ -3,35 +3,22 @@
 //! States go through in batches, a choice at a time. Each inner loop then does one thing with no
 //! branch to mispredict, and a batch's cache misses overlap.
 
-use std::hint::black_box;
-
 use knights_board::Budget;
 
 use super::{
-    Mates, Step, Weight,
-    program::{Choice, Objections},
+    BATCH, Halt, Mates, StateIndex, SweepStep, Weight,
+    program::{LinkChoice, Objections},
 };
-
-/// Why a sweep was abandoned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Halt {
-    /// The budget was aborted.
-    #[error("the sweep was stopped")]
-    Aborted,
-    /// The memory cap is too small.
-    #[error("the sweep needs more memory")]
-    Memory,
-}
 
 /// Distinct states and their weights, in an order that depends only on how they were made.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Layer<const N: usize, W> {
+pub(crate) struct StateLayer<const N: usize, W> {
     pub states: Vec<Mates<N>>,
     pub weights: Vec<W>,
     heap_bytes: usize,
 }
 
-impl<const N: usize, W: Weight> Layer<N, W> {
+impl<const N: usize, W: Weight> StateLayer<N, W> {
     /// The layer before the first step.
     pub fn start() -> Self {
         Self {
@@ -54,19 +41,51 @@ impl<const N: usize, W: Weight> Layer<N, W> {
     }
 
     /// The same layer with another type of weight.
-    pub fn widened<Wide: Weight + From<W>>(&self) -> Layer<N, Wide> {
+    pub fn widened<Wide: Weight + From<W>>(&self) -> StateLayer<N, Wide> {
         let weights: Vec<Wide> = self.weights.iter().cloned().map(Wide::from).collect();
-        Layer {
+        StateLayer {
             states: self.states.clone(),
             heap_bytes: weights.iter().map(Wide::heap_bytes).sum(),
             weights,
         }
     }
 
+    /// Drops the states that fail `keep`.
+    pub fn retain(&mut self, keep: impl Fn(&Mates<N>) -> bool) {
+        let mut kept = self.states.iter().map(&keep);
+        self.weights.retain(|_| kept.next() == Some(true));
+        self.states.retain(keep);
+    }
+
+    /// A copy of the states that pass `keep`.
+    pub fn filtered(&self, keep: impl Fn(&Mates<N>) -> bool) -> Self {
+        let kept = self
+            .states
+            .iter()
+            .zip(&self.weights)
+            .filter(|(state, _)| keep(state));
+        let mut copy = Self::default();
+        (copy.states, copy.weights) = kept.map(|(state, weight)| (*state, weight.clone())).unzip();
+        copy.states.shrink_to_fit();
+        copy.weights.shrink_to_fit();
+        copy.heap_bytes = copy.weights.iter().map(W::heap_bytes).sum();
+        copy
+    }
+
+    /// Adds `other`'s states, which leaves repeats to be [merged](Sweeper::merge).
+    pub fn append(&mut self, other: &Self) {
+        self.states.extend(&other.states);
+        self.weights.extend_from_slice(&other.weights);
+    }
+
+    /// The most states that a sweep in `memory` bytes should step from. That leaves room for two
+    /// layers a few times as large, their index, and parts that wait.
+    pub fn most_states(memory: usize) -> usize {
+        (memory / 24 / Self::STATE_BYTES).max(1)
+    }
+
     const STATE_BYTES: usize = N + size_of::<W>();
 }
-
-const BATCH: usize = 256;
 
 /// Takes steps, and accounts for the memory of every layer that it has filled.
 pub(crate) struct Sweeper<'a, const N: usize> {
@@ -74,9 +93,8 @@ pub(crate) struct Sweeper<'a, const N: usize> {
     budget: &'a Budget,
     held: usize,
     peak: usize,
-    /// Open addressing over the layer being filled. An entry is 0, or a state's place from 1 in the
-    /// bits that address the table, under more bits of its hash.
-    table: Vec<u32>,
+    /// Over the layer being filled.
+    index: StateIndex,
     objections: [Objections; BATCH],
     /// Successors waiting to be merged, each with its source's place in the batch.
     pending: Box<[(Mates<N>, u8); 2 * BATCH]>,
@@ -93,7 +111,7 @@ impl<'a, const N: usize> Sweeper<'a, N> {
             budget,
             held: 0,
             peak: 0,
-            table: Vec::new(),
+            index: StateIndex::default(),
             objections: [0; BATCH],
             pending: Box::new([(Mates::BARE, 0); 2 * BATCH]),
             waiting: 0,
@@ -104,6 +122,16 @@ impl<'a, const N: usize> Sweeper<'a, N> {
     /// The most bytes held so far.
     pub fn peak(&self) -> usize {
         self.peak
+    }
+
+    /// The cap, in bytes.
+    pub fn memory(&self) -> usize {
+        self.memory
+    }
+
+    /// Stops counting `bytes` that it [held](Self::hold).
+    pub fn release(&mut self, bytes: usize) {
+        self.held -= bytes;
     }
 
     /// Counts `bytes` more against the cap.
@@ -119,10 +147,63 @@ impl<'a, const N: usize> Sweeper<'a, N> {
     /// Fills `next` with the states that follow `layer` when the step's vertex gets `degree` edges.
     pub fn step<W: Weight>(
         &mut self,
-        layer: &Layer<N, W>,
-        step: &Step,
+        layer: &StateLayer<N, W>,
+        step: &SweepStep,
         degree: u8,
-        next: &mut Layer<N, W>,
+        next: &mut StateLayer<N, W>,
+    ) -> Result<(), Halt> {
+        self.in_batches(layer, next, |sweeper, states, weights, next| {
+            step.objections(states, degree, &mut sweeper.objections);
+            let mut merged = Ok(());
+            step.for_each_choice(degree, |choice| {
+                sweeper.choose(states, step, degree, choice);
+                if sweeper.waiting >= BATCH {
+                    merged = merged.and(sweeper.flush(weights, next));
+                }
+            });
+            merged
+        })
+    }
+
+    /// Fills `next` with the states that `successors` pushes for those of `layer`.
+    pub fn expand<W: Weight>(
+        &mut self,
+        layer: &StateLayer<N, W>,
+        next: &mut StateLayer<N, W>,
+        successors: impl Fn(&Mates<N>, &mut Vec<Mates<N>>),
+    ) -> Result<(), Halt> {
+        let mut pushed = Vec::new();
+        self.in_batches(layer, next, |sweeper, states, weights, next| {
+            for (source, state) in states.iter().enumerate() {
+                successors(state, &mut pushed);
+                for successor in pushed.drain(..) {
+                    sweeper.pending[sweeper.waiting] = (successor, source as u8);
+                    sweeper.waiting += 1;
+                    if sweeper.waiting == BATCH {
+                        sweeper.flush(weights, next)?;
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Fills `next` with the states of `layer`, once each.
+    pub fn merge<W: Weight>(
+        &mut self,
+        layer: &StateLayer<N, W>,
+        next: &mut StateLayer<N, W>,
+    ) -> Result<(), Halt> {
+        self.expand(layer, next, |state, successors| successors.push(*state))
+    }
+
+    /// Fills `next` with what `queue` queues for each batch of `layer`.
+    #[inline]
+    fn in_batches<W: Weight>(
+        &mut self,
+        layer: &StateLayer<N, W>,
+        next: &mut StateLayer<N, W>,
+        mut queue: impl FnMut(&mut Self, &[Mates<N>], &[W], &mut StateLayer<N, W>) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         self.budget.spend(1);
         next.states.clear();
@@ -134,15 +215,7 @@ impl<'a, const N: usize> Sweeper<'a, N> {
                 return Err(Halt::Aborted);
             }
             self.budget.spend(states.len() as u64);
-            step.objections(states, degree, &mut self.objections);
-            let mut merged = Ok(());
-            step.for_each_choice(degree, |choice| {
-                self.choose(states, step, degree, choice);
-                if self.waiting >= BATCH {
-                    merged = merged.and(self.merge(weights, next));
-                }
-            });
-            merged.and(self.merge(weights, next))?;
+            queue(self, states, weights, next).and(self.flush(weights, next))?;
         }
         Ok(())
     }
@@ -150,9 +223,9 @@ impl<'a, const N: usize> Sweeper<'a, N> {
     /// Replaces `layer` by the one after an ordinary step. `spare` is a buffer.
     pub fn advance<W: Weight>(
         &mut self,
-        layer: &mut Layer<N, W>,
-        step: &Step,
-        spare: &mut Layer<N, W>,
+        layer: &mut StateLayer<N, W>,
+        step: &SweepStep,
+        spare: &mut StateLayer<N, W>,
     ) -> Result<(), Halt> {
         self.step(layer, step, 2, spare)?;
         std::mem::swap(layer, spare);
@@ -161,14 +234,11 @@ impl<'a, const N: usize> Sweeper<'a, N> {
 
     /// Queues the successor under `choice` of each state that allows it.
     #[inline]
-    fn choose(&mut self, states: &[Mates<N>], step: &Step, degree: u8, choice: Choice) {
-        let (mut willing, mut count) = ([0u8; BATCH], 0);
-        for (source, objections) in self.objections[..states.len()].iter().enumerate() {
-            willing[count % BATCH] = source as u8;
-            count += usize::from(objections & choice.meets == 0);
-        }
+    fn choose(&mut self, states: &[Mates<N>], step: &SweepStep, degree: u8, choice: LinkChoice) {
+        let mut willing = [0; BATCH];
+        let willing = choice.willing(&self.objections[..states.len()], &mut willing);
         let mut waiting = self.waiting;
-        for &source in &willing[..count] {
+        for &source in willing {
             let state = &states[usize::from(source)];
             let (successor, origin) = &mut self.pending[waiting % (2 * BATCH)];
             *origin = source;
@@ -180,7 +250,7 @@ impl<'a, const N: usize> Sweeper<'a, N> {
                     if let Some(last_slots) = &step.last_slots
                         && !valid
                     {
-                        valid = complete(successor, last_slots, a, b);
+                        valid = successor.complete(last_slots, a, b);
                     }
                 }
             }
@@ -195,46 +265,29 @@ impl<'a, const N: usize> Sweeper<'a, N> {
     }
 
     /// Adds the queued successors to `next`.
-    fn merge<W: Weight>(&mut self, weights: &[W], next: &mut Layer<N, W>) -> Result<(), Halt> {
+    fn flush<W: Weight>(&mut self, weights: &[W], next: &mut StateLayer<N, W>) -> Result<(), Halt> {
         let waiting = std::mem::take(&mut self.waiting);
         let (before, most) = (next.len(), next.len() + waiting);
-        if 2 * most > self.table.len() {
+        if !self.index.has_room(most) {
             self.index(next, most)?;
         }
         if most > next.states.capacity() {
             let capacity = most + most / 4;
-            self.hold((capacity - next.states.capacity()) * Layer::<N, W>::STATE_BYTES)?;
+            self.hold((capacity - next.states.capacity()) * StateLayer::<N, W>::STATE_BYTES)?;
             next.states.reserve_exact(capacity - before);
             next.weights.reserve_exact(capacity - before);
         }
-        let (pending, table) = (&self.pending[..waiting], &mut self.table[..]);
-        let mask = table.len() - 1;
+        let pending = &self.pending[..waiting];
         for ((state, _), hash) in pending.iter().zip(&mut self.hashes) {
             *hash = state.hash();
         }
-        // Reading every entry first lets the cache misses overlap.
         let hashes = &self.hashes[..waiting];
-        black_box(
-            hashes
-                .iter()
-                .fold(0, |sum, &hash| sum ^ table[hash as usize & mask]),
-        );
+        self.index.prefetch(hashes);
         for ((state, source), &hash) in pending.iter().zip(hashes) {
-            let (weight, tag) = (&weights[usize::from(*source)], tag(hash, mask));
-            let mut at = hash as usize & mask;
-            loop {
-                let place = (table[at] ^ tag) as usize;
-                if table[at] == 0 {
-                    next.states.push(*state);
-                    next.weights.push(weight.clone());
-                    table[at] = tag | next.len() as u32;
-                    break;
-                }
-                if place <= mask && next.states[place - 1] == *state {
-                    next.weights[place - 1].add(weight);
-                    break;
-                }
-                at = (at + 1) & mask;
+            let weight = &weights[usize::from(*source)];
+            match self.index.find_or_push(&mut next.states, state, hash) {
+                Some(place) => next.weights[place].add(weight),
+                None => next.weights.push(weight.clone()),
             }
         }
         let heap_bytes: usize = next.weights[before..].iter().map(W::heap_bytes).sum();
@@ -242,36 +295,9 @@ impl<'a, const N: usize> Sweeper<'a, N> {
         self.hold(heap_bytes)
     }
 
-    /// Rebuilds the table over `layer`, large enough for `states` states.
-    fn index<W: Weight>(&mut self, layer: &Layer<N, W>, states: usize) -> Result<(), Halt> {
-        let len = (2 * states + 2).next_power_of_two();
-        if len > 1 << 32 {
-            return Err(Halt::Memory);
-        }
-        self.hold(len.saturating_sub(self.table.capacity()) * size_of::<u32>())?;
-        self.table.clear();
-        self.table.reserve_exact(len);
-        self.table.resize(len, 0);
-        for (place, state) in (1..).zip(&layer.states) {
-            let hash = state.hash();
-            let mut at = hash as usize & (len - 1);
-            while self.table[at] != 0 {
-                at = (at + 1) & (len - 1);
-            }
-            self.table[at] = tag(hash, len - 1) | place;
-        }
-        Ok(())
+    /// Indexes `layer` anew, with room for `room` states.
+    fn index<W: Weight>(&mut self, layer: &StateLayer<N, W>, room: usize) -> Result<(), Halt> {
+        self.hold(StateIndex::bytes_for(room).saturating_sub(self.index.bytes()))?;
+        self.index.rebuild(&layer.states, room)
     }
-}
-
-fn tag(hash: u64, mask: usize) -> u32 {
-    (hash >> 32) as u32 & !(mask as u32)
-}
-
-/// Finishes a state whose path from `a` to `b` has just closed, and says whether the cycle holds
-/// every vertex.
-fn complete<const N: usize>(state: &mut Mates<N>, last_slots: &[u8], a: u8, b: u8) -> bool {
-    state.fill(a);
-    state.fill(b);
-    last_slots.iter().all(|&slot| state.degree(slot) == 2)
 }

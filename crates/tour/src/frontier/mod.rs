@@ -6,15 +6,20 @@
 //! an end, and which ends are mates. Choices that agree on this merge into one state, and their
 //! weights add. The terms are those of Knuth's DYNAHAM.
 
+mod divider;
 mod graph;
+mod halt;
+mod index;
 mod layer;
 mod mates;
 mod program;
 mod weight;
 
-pub(crate) use graph::{Graph, Vertex};
-pub use layer::Halt;
-pub(crate) use layer::{Layer, Sweeper};
-pub(crate) use mates::{Mates, with_slots};
-pub(crate) use program::{Program, Step};
+pub(crate) use divider::Divider;
+pub(crate) use graph::{SweepGraph, Vertex};
+pub use halt::Halt;
+pub(crate) use index::StateIndex;
+pub(crate) use layer::{StateLayer, Sweeper};
+pub(crate) use mates::{Mates, Relabelling, with_slots};
+pub(crate) use program::{BATCH, Program, SweepStep};
 pub(crate) use weight::Weight;

@@ -1,41 +1,48 @@
 //! A sweep, compiled: for each vertex, where it and its neighbours sit in a state.
 
-use super::{Graph, Mates, Vertex};
+use super::{Mates, SweepGraph, Vertex};
+
+/// How many states go through together. A place in a batch fits in a byte.
+pub(crate) const BATCH: usize = 256;
 
 /// The steps that settle some vertices in a given order.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
-    pub steps: Vec<Step>,
+    pub steps: Vec<SweepStep>,
     /// How many slots a state needs.
     pub slots: usize,
 }
 
 /// The choice of one vertex's edges to the unsettled vertices.
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct SweepStep {
     pub vertex: Vertex,
     pub slot: u8,
     /// Whether the vertex stays in the state, to be read when the sweep ends.
     pub kept: bool,
-    pub links: Vec<Link>,
+    pub links: Vec<StepLink>,
     /// Once the sweep has met every vertex of the graph, the other slots still in use.
     pub last_slots: Option<Vec<u8>>,
 }
 
 /// An edge that a step may take.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Link {
+pub(crate) struct StepLink {
     pub vertex: Vertex,
     pub slot: u8,
     /// The least degree after this step from which the vertex can still reach two.
     least: u8,
+    /// The degree at which the vertex takes no more edges.
+    most: u8,
+    /// How many of the vertex's edges this sweep has still to choose.
+    later: u8,
 }
 
 impl Program {
     /// Settles the vertices in `order`, with the edges among them that pass `owns`. The `kept`
     /// ones, which are in `order` too, end in slots 0, 1, 2 and so on.
     pub fn new(
-        graph: &Graph,
+        graph: &SweepGraph,
         order: &[Vertex],
         kept: &[Vertex],
         owns: impl Fn(Vertex, Vertex) -> bool,
@@ -84,16 +91,25 @@ impl Program {
         }
 
         let mut undecided: Vec<_> = (0..len).map(|at| graph.neighbours(at).len()).collect();
+        let mut owned = vec![0usize; len];
+        for &vertex in order {
+            for end in later(vertex).into_iter().flat_map(|other| [vertex, other]) {
+                owned[end] += 1;
+            }
+        }
         let steps = order.iter().zip(last_slots).map(|(&vertex, last_slots)| {
             let links = later(vertex).into_iter().map(|vertex| {
                 undecided[vertex] -= 1;
-                Link {
+                owned[vertex] -= 1;
+                StepLink {
                     vertex,
                     slot: slot[vertex],
                     least: 2usize.saturating_sub(undecided[vertex]) as u8,
+                    most: 2,
+                    later: owned[vertex].min(2) as u8,
                 }
             });
-            Step {
+            SweepStep {
                 vertex,
                 slot: slot[vertex],
                 kept: kept.contains(&vertex),
@@ -109,7 +125,7 @@ impl Program {
 
     /// Settles the whole graph in reading order. The sweep ends in one state, or none, whose weight
     /// is the number of Hamiltonian cycles.
-    pub fn whole(graph: &Graph) -> Self {
+    pub fn whole(graph: &SweepGraph) -> Self {
         Self::new(graph, graph.vertices(), &[], |_, _| true)
     }
 }
@@ -118,7 +134,7 @@ impl Program {
 ///
 /// Bits 0 to 2 object to taking that many edges. Then each link has a bit against taking it and a
 /// bit against leaving it. A square has at most 8 + 4 links, which fits.
-pub(super) type Objections = u32;
+pub(crate) type Objections = u32;
 
 const ANY_NUMBER: Objections = 0b111;
 
@@ -132,16 +148,46 @@ const fn against_leaving(link: usize) -> Objections {
 
 /// None, one or two of a step's links.
 #[derive(Clone, Copy)]
-pub(super) struct Choice {
-    pub meets: Objections,
+pub(crate) struct LinkChoice {
+    meets: Objections,
     /// The slots that the new edges join, by way of the step's vertex if there are two edges.
     pub joins: Option<(u8, u8)>,
 }
 
-impl Step {
+impl LinkChoice {
+    /// The places in a batch of the states that do not object. `places` is a buffer.
+    #[inline]
+    pub fn willing<'a>(self, objections: &[Objections], places: &'a mut [u8; BATCH]) -> &'a [u8] {
+        let mut count = 0;
+        for (place, objections) in objections.iter().enumerate() {
+            places[count % BATCH] = place as u8;
+            count += usize::from(objections & self.meets == 0);
+        }
+        &places[..count]
+    }
+}
+
+impl SweepStep {
+    /// The same step, dropping no state for what a neighbour lacks.
+    pub fn unpruned(mut self) -> Self {
+        self.links.iter_mut().for_each(|link| link.least = 0);
+        self
+    }
+
+    /// The same step in a sweep that must give some vertices the degree that `degree_of` says.
+    pub fn aimed(&self, degree_of: impl Fn(Vertex) -> Option<u8>) -> Self {
+        let mut step = self.clone();
+        for link in &mut step.links {
+            if let Some(degree) = degree_of(link.vertex) {
+                (link.least, link.most) = (degree.saturating_sub(link.later), degree);
+            }
+        }
+        step
+    }
+
     /// What each of `states` objects to, if the vertex is to end with `degree` edges.
     #[inline]
-    pub(super) fn objections<const N: usize>(
+    pub(crate) fn objections<const N: usize>(
         &self,
         states: &[Mates<N>],
         degree: u8,
@@ -151,8 +197,10 @@ impl Step {
             *objections = ANY_NUMBER ^ ((1 << degree) >> state.degree(self.slot));
         }
         for (index, link) in self.links.iter().enumerate() {
-            let leaving = |degree| against_leaving(index) * u32::from(degree < link.least);
-            let by_degree = [leaving(0), leaving(1), against_taking(index)];
+            let by_degree = [0, 1, 2].map(|degree| {
+                against_leaving(index) * u32::from(degree < link.least)
+                    + against_taking(index) * u32::from(degree >= link.most)
+            });
             for (state, objections) in states.iter().zip(objections.iter_mut()) {
                 *objections |= by_degree[usize::from(state.degree(link.slot))];
             }
@@ -161,13 +209,13 @@ impl Step {
 
     /// Calls `visit` with every way to take at most `most` links.
     #[inline]
-    pub(super) fn for_each_choice(&self, most: u8, mut visit: impl FnMut(Choice)) {
+    pub(crate) fn for_each_choice(&self, most: u8, mut visit: impl FnMut(LinkChoice)) {
         let leave_all: Objections = (0..self.links.len()).map(against_leaving).sum();
         let take = |link| against_taking(link) | against_leaving(link);
         let mut offer = |edges: u8, taken: Objections, joins| {
             if edges <= most {
                 let meets = 1 << edges | (leave_all ^ taken);
-                visit(Choice { meets, joins });
+                visit(LinkChoice { meets, joins });
             }
         };
         offer(0, 0, None);

@@ -18,6 +18,14 @@ impl Weight for u64 {
     }
 }
 
+/// For sweeps that are known not to overflow.
+impl Weight for u128 {
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+}
+
 impl Weight for f64 {
     #[inline]
     fn add(&mut self, other: &Self) {

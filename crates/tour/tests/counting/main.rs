@@ -1,20 +1,24 @@
 //! Counts, estimates and bounds, against published values and against each other.
 
+mod bounds;
+mod estimates;
+mod strips;
+mod symmetric;
+
 use std::{collections::BTreeMap, ops::ControlFlow};
 
 use knights_board::{Board, Budget, Shape, Square, Symmetry, TourClass};
 use knights_tour::{
     Halt, Question,
-    bound::{Certificate, Layout, Piece},
+    bound::Piece,
     count::{Classifier, Counter, Enumerator, POSITIONS, SymmetryType},
-    estimate::{Estimator, Sample},
 };
 use num_bigint::BigUint;
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 fn published() -> impl Iterator<Item = (Question, BigUint)> {
-    include_str!("data/tour-counts.tsv")
+    include_str!("../data/tour-counts.tsv")
         .lines()
         .skip(2)
         .map(|line| {
@@ -32,8 +36,26 @@ fn published() -> impl Iterator<Item = (Question, BigUint)> {
         })
 }
 
+/// A published sequence's lengths and terms.
+fn sequence(name: &str) -> Vec<(u32, BigUint)> {
+    let mut lines = include_str!("../data/sequences.tsv").lines();
+    let fields: Vec<_> = lines
+        .find(|line| line.contains(name))
+        .unwrap()
+        .split('\t')
+        .collect();
+    let lengths = (fields[2].parse().unwrap()..).step_by(fields[3].parse().unwrap());
+    lengths
+        .zip(fields[5].split(',').map(|term| term.parse().unwrap()))
+        .collect()
+}
+
 fn closed(rows: u32, cols: u32) -> Question {
     Question::closed(Shape::full(Board::new(rows, cols)))
+}
+
+fn open(rows: u32, cols: u32) -> Question {
+    Question::open(Shape::full(Board::new(rows, cols)))
 }
 
 fn count(question: &Question) -> BigUint {
@@ -220,20 +242,80 @@ fn counts_pass_any_machine_word() {
     }
 }
 
+/// In the least of these memories, even the layers of one pattern are divided.
 #[test]
-fn a_count_halts_rather_than_pass_its_memory_or_ignore_an_abort() {
-    let counter = Counter::new(&closed(6, 8)).unwrap();
-    let budget = Budget::unlimited();
+fn a_count_fits_a_small_memory() {
+    for (question, memory) in [
+        (closed(6, 8), 400_000),
+        (closed(6, 6), 20_000),
+        (open(5, 6), 30_000),
+    ] {
+        let (counter, budget) = (Counter::new(&question).unwrap(), Budget::unlimited());
+        let trunks = counter.trunks(memory, &budget).unwrap();
+        let counted = counter.count(&trunks, POSITIONS, memory, &budget);
+        assert_eq!(
+            (counted.halt, counted.tours),
+            (None, counter.total()),
+            "{question:?}"
+        );
+    }
+}
+
+#[test]
+fn a_count_halts_rather_than_pass_its_memory() {
+    let (counter, budget) = (Counter::new(&closed(6, 8)).unwrap(), Budget::unlimited());
     let trunks = counter.trunks(usize::MAX, &budget).unwrap();
-    let counted = counter.count(&trunks, POSITIONS, 100_000, &budget);
+    let counted = counter.count(&trunks, POSITIONS, 2_000, &budget);
     assert_eq!(counted.halt, Some(Halt::Memory));
     let rest = counter.count(&trunks, counted.rest, 64 << 20, &budget);
     assert_eq!(counted.tours + rest.tours, 55_488_142u32.into());
-    budget.abort();
+}
+
+/// Runs `work`, and aborts it once it has spent `units`.
+fn aborted<T>(units: u64, work: impl FnOnce(&Budget) -> T) -> (T, Budget) {
+    let budget = Budget::unlimited();
+    let result = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while budget.spent() < units {
+                std::thread::yield_now();
+            }
+            budget.abort();
+        });
+        work(&budget)
+    });
+    (result, budget)
+}
+
+#[test]
+fn an_aborted_count_keeps_what_it_passed_and_replays() {
+    let counter = Counter::new(&closed(8, 8)).unwrap();
+    let trunks = counter.trunks(usize::MAX, &Budget::unlimited()).unwrap();
+    let range = POSITIONS.end / 3..POSITIONS.end;
+    let count = |budget: &Budget| counter.count(&trunks, range.clone(), 64 << 20, budget);
+    let (first, budget) = aborted(3_000_000, count);
+    assert!(range.start < first.rest.start && !first.rest.is_empty());
+    let replay = Budget::units(budget.limit());
+    let again = count(&replay);
     assert_eq!(
-        counter.count(&trunks, POSITIONS, usize::MAX, &budget).halt,
-        Some(Halt::Aborted)
+        (again.tours, again.rest, replay.spent()),
+        (first.tours, first.rest, budget.spent())
     );
+}
+
+#[test]
+fn enumeration_is_chosen_only_where_holes_leave_few_tours() {
+    // These holes leave a square only the neighbours of a corner, so four moves close a cycle.
+    let holes = [(4, 7), (4, 5), (5, 4), (5, 8), (7, 4), (8, 5)];
+    // Their mirror images keep the colours in balance.
+    let holes = holes
+        .into_iter()
+        .flat_map(|(row, col)| [row, 9 - row].map(|row| Square::new(row, col)));
+    assert!(Enumerator::is_quicker(&Question::closed(Shape::new(
+        Board::new(10, 10),
+        holes
+    ))));
+    let notched = Question::open(Shape::new(Board::new(6, 7), [Square::new(0, 0)]));
+    assert!(!Enumerator::is_quicker(&notched) && !Enumerator::is_quicker(&closed(8, 8)));
 }
 
 /// The classes by type, after checking each representative against the board's own classes.
@@ -269,173 +351,4 @@ fn tours_fall_into_their_symmetry_classes() {
     );
     let ring = Shape::new(Board::new(3, 3), [Square::new(1, 1)]);
     assert_eq!(classes(&Question::closed(ring)), [(Full, 1)].into());
-}
-
-#[test]
-fn the_interval_holds_the_truth_nine_times_in_ten() {
-    let open = Question::open(Shape::full(Board::new(5, 5)));
-    for (question, cap) in [(closed(6, 6), 100), (open, 60)] {
-        let (estimator, truth) = (Estimator::new(&question).unwrap(), count(&question));
-        let holds = |&seed: &u64| {
-            let (mut rng, mut sample) =
-                (Xoshiro256PlusPlus::seed_from_u64(seed), Sample::default());
-            loop {
-                let run = estimator.run(cap, &mut rng, &Budget::unlimited()).unwrap();
-                assert!(run.thinned && sample.runs() < 10_000);
-                sample.add(&run.value);
-                if let Some(interval) = sample.interval() {
-                    break interval.low <= truth && truth <= interval.high;
-                }
-            }
-        };
-        let hits = (0..100).filter(holds).count();
-        assert!(hits >= 90, "{hits} of 100 for {question:?}");
-    }
-}
-
-#[test]
-fn a_run_that_thins_nothing_is_the_count() {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
-    for _ in 0..200 {
-        let question = random_question(&mut rng);
-        if question.colours_allow() {
-            let run = Estimator::new(&question)
-                .unwrap()
-                .run(usize::MAX, &mut rng, &Budget::unlimited())
-                .unwrap();
-            assert_eq!(
-                (run.value, run.thinned),
-                (count(&question), false),
-                "{question:?}"
-            );
-        }
-    }
-}
-
-#[test]
-fn estimates_pass_the_range_of_a_float() {
-    let question = closed(3, 700);
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
-    let run = Estimator::new(&question)
-        .unwrap()
-        .run(10_000, &mut rng, &Budget::unlimited())
-        .unwrap();
-    let (estimate, exact) = (run.value.to_string(), count(&question).to_string());
-    assert!(exact.len() > 308);
-    assert_eq!((estimate.len(), &estimate[..8]), (exact.len(), &exact[..8]));
-}
-
-fn certificate(board: Board) -> Certificate {
-    let mut chain = Layout::new(board).unwrap().chain();
-    // All the joints of a larger board would take seconds.
-    if board.area() > 64 {
-        chain
-            .joints
-            .iter_mut()
-            .for_each(|joints| joints.truncate(3));
-    }
-    let count = |piece: &Piece| piece.count(usize::MAX, &Budget::unlimited()).unwrap();
-    let counts: Vec<_> = chain.pieces().iter().map(count).collect();
-    Certificate::new(board, chain, counts)
-}
-
-#[test]
-fn no_bound_passes_a_published_count() {
-    for (question, count) in published().filter(|(question, _)| question.is_closed()) {
-        let board = question.board();
-        if count == BigUint::ZERO {
-            assert!(Layout::new(board).is_err(), "{board}");
-        } else {
-            let bound = certificate(board).lower_bound;
-            assert!(bound != BigUint::ZERO && bound <= count, "{board}: {bound}");
-        }
-    }
-}
-
-#[test]
-fn blocks_joined_end_to_end_stay_below_the_count() {
-    for length in [102, 310] {
-        let certificate = certificate(Board::new(length, 3));
-        assert!(certificate.chain.blocks.len() > 1 && certificate.faults(1).is_empty());
-        assert!(
-            certificate.lower_bound != BigUint::ZERO
-                && certificate.lower_bound <= count(&closed(3, length))
-        );
-    }
-}
-
-#[test]
-fn every_board_with_closed_tours_has_a_chain() {
-    let sides = || (3..=14).chain([25, 100, 101, 102, 201]);
-    for (rows, cols) in sides().flat_map(|rows| sides().map(move |cols| (rows, cols))) {
-        let schwenk = rows * cols % 2 == 0 && rows != 4 && (rows > 3 || cols >= 10);
-        if rows <= cols {
-            let chain = Layout::new(Board::new(rows, cols)).map(|layout| layout.chain());
-            let joined = chain.is_ok_and(|chain| !chain.joints.iter().any(Vec::is_empty));
-            assert_eq!(joined, schwenk, "{rows}x{cols}");
-        }
-    }
-}
-
-#[test]
-fn a_piece_with_a_fixed_edge_counts_the_paths_between_its_ends() {
-    let (board, ends) = (Board::new(6, 5), [Square::new(0, 0), Square::new(3, 2)]);
-    let piece = Piece {
-        board,
-        fixed_edges: vec![ends],
-    };
-    let paths = enumerate(
-        &Question::between(Shape::full(board), Some(ends[0]), Some(ends[1])).unwrap(),
-        u64::MAX,
-    );
-    assert_ne!(paths, BigUint::ZERO);
-    assert_eq!(piece.count(usize::MAX, &Budget::unlimited()), Ok(paths));
-}
-
-#[test]
-fn every_forgery_of_a_certificate_is_caught() {
-    let genuine = certificate(Board::new(7, 8));
-    assert_eq!(genuine.faults(2), [""; 0]);
-    type Forgery = fn(&mut Certificate);
-    let forgeries: [(Forgery, &str); 12] = [
-        (|it| it.lower_bound += 1u8, "less than the bound"),
-        (|it| it.counts[0].count += 1u8, "a recount gives"),
-        (
-            |it| it.counts[0].count += BigUint::from(1u8) << 500,
-            "more than any block",
-        ),
-        (|it| drop(it.counts.pop()), "one for each piece"),
-        (|it| it.board = Board::new(8, 8), "in no block"),
-        (|it| it.board = Board::new(6, 8), "not on the board"),
-        (
-            |it| it.chain.blocks[1].corner = Square::new(0, 0),
-            "in two blocks",
-        ),
-        (|it| it.chain.blocks[0].size = it.board, "past the limit"),
-        (|it| it.chain.joints.clear(), "needs a list of joints"),
-        (
-            |it| it.chain.joints[0][0][0][1].col += 8,
-            "not two separate",
-        ),
-        (
-            |it| it.chain.joints[0][0][1] = it.chain.joints[0][0][0],
-            "not two separate",
-        ),
-        (
-            |it| {
-                let [first, second] = it.chain.joints[0][0];
-                it.chain.joints[0].push([second, first]);
-            },
-            "repeats",
-        ),
-    ];
-    for (forge, fault) in forgeries {
-        let mut forged = genuine.clone();
-        forge(&mut forged);
-        assert!(
-            forged.faults(1).concat().contains(fault),
-            "{fault}: {:?}",
-            forged.faults(1)
-        );
-    }
 }

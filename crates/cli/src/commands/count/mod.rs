@@ -1,0 +1,155 @@
+mod cost;
+mod method;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use knights_board::{Board, Imposed};
+use knights_model::Stage;
+use knights_tour::Question;
+
+use self::{
+    cost::CountCost,
+    method::{CountMethod, CountRequest, CountSpec},
+};
+use crate::{
+    boards::Boards,
+    client::Client,
+    exit::Exit,
+    logs::note,
+    reading,
+    search::{Products, SearchJob, SearchOptions},
+};
+
+/// Count the tours exactly
+///
+/// A tour and its reverse count once, and a closed tour has no first square.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  knights count 8\n  knights count 6x5..100\n  knights count 4x5 --start a1 --end e4\n  knights count 6 --classes"
+)]
+pub struct Args {
+    /// A side, rows and columns as in 6x8, or a range as in 5..8 or 6x5..100
+    board: Boards,
+    /// How to count [default: the quickest]
+    #[arg(long, value_enum)]
+    method: Option<CountMethod>,
+    /// Count paths over every square, whether or not they could be closed
+    #[arg(long)]
+    open: bool,
+    /// Count the paths that start here, as a1 or ROW,COL
+    #[arg(long, value_name = "SQ")]
+    start: Option<String>,
+    /// Count the paths that end here
+    #[arg(long, value_name = "SQ")]
+    end: Option<String>,
+    /// A grid with # for a missing square and . for a present one
+    #[arg(long, value_name = "FILE")]
+    holes: Option<PathBuf>,
+    /// Count only the tours with this symmetry: half-turn, quarter-turn, mirror or diagonal
+    #[arg(long, value_name = "S", conflicts_with_all = ["classes", "keep"])]
+    symmetry: Option<Imposed>,
+    /// Count the symmetry classes too, by type
+    #[arg(long)]
+    classes: bool,
+    /// Store a tour of each class, up to about a million, for `knights solutions --tours`
+    #[arg(long)]
+    keep: bool,
+    /// Print the method and its estimated cost, and count nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    options: SearchOptions,
+}
+
+impl Args {
+    pub async fn run(self, client: &Client) -> Result<Exit> {
+        let boards = self.board.all();
+        let requests: Vec<_> = boards
+            .iter()
+            .map(|&it| self.request(it))
+            .collect::<Result<_>>()?;
+        let mut searches = match self.options.fresh {
+            true => Vec::new(),
+            false => client.searches().await?,
+        };
+        searches.retain(|search| !search.summary.answer.counts().is_empty());
+        let memory = self.options.running.resources.worker().memory;
+        let specs = method::choose(&requests, self.method, &searches, memory)?;
+
+        let mut groups: Vec<(CountSpec, &CountRequest, Vec<Board>)> = Vec::new();
+        for ((spec, request), &board) in specs.into_iter().zip(&requests).zip(boards) {
+            match groups.iter_mut().rfind(|group| group.0 == spec) {
+                Some(group) => group.2.push(board),
+                None => groups.push((spec, request, vec![board])),
+            }
+        }
+        let mut costs = Vec::new();
+        for (spec, request, boards) in &groups {
+            let name = match &boards[..] {
+                [first, .., last] => format!("{first} to {last}"),
+                _ => boards[0].to_string(),
+            };
+            let mut finished = searches.iter().filter(|search| search.stage == Stage::Done);
+            if self.dry_run || !finished.any(|search| request.is_asked_by(search)) {
+                match CountCost::of(spec) {
+                    Ok(cost) => costs.push((cost, name)),
+                    Err(refusal) if self.dry_run => return Err(refusal),
+                    // The search is refused when its turn comes, and the others still run.
+                    Err(_) => {}
+                }
+            }
+        }
+        costs
+            .iter()
+            .filter_map(|(cost, name)| cost.note(name))
+            .for_each(note);
+        if self.dry_run {
+            let records = costs.iter().map(|(cost, name)| cost.record(name));
+            self.options
+                .listing
+                .print(CountCost::COLUMNS, records.collect())?;
+            return Ok(Exit::Done);
+        }
+        let job = |(spec, _, boards): (CountSpec, _, _)| SearchJob {
+            submission: spec.submission(),
+            boards,
+        };
+        let jobs = groups.into_iter().map(job).collect();
+        self.options
+            .run_jobs(client, &self.board, &Products::default(), jobs)
+            .await
+    }
+
+    fn request(&self, board: Board) -> Result<CountRequest> {
+        let asked = self.question(board)?;
+        let question = asked.canonical();
+        let symmetry = self.symmetry.map(Imposed::generator);
+        Ok(CountRequest {
+            symmetry: symmetry.map(|it| {
+                if question == asked {
+                    it
+                } else {
+                    it.transposed()
+                }
+            }),
+            question,
+            classes: self.classes,
+            keep: self.keep,
+        })
+    }
+
+    fn question(&self, board: Board) -> Result<Question> {
+        let shape = reading::shape(board, self.holes.as_deref())?;
+        let square = |name: &Option<String>| {
+            name.as_deref()
+                .map(|name| board.parse_square(name))
+                .transpose()
+        };
+        match (square(&self.start)?, square(&self.end)?) {
+            (None, None) if !self.open => Ok(Question::closed(shape)),
+            (start, end) => Question::between(shape, start, end)
+                .map_err(|refusal| Exit::Usage.because(refusal.to_string())),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::ControlFlow,
+};
+
+use knights_board::{Board, Budget, Shape, Square, Symmetry};
+use knights_tour::{
+    Question,
+    count::{
+        Classifier, Enumerator, OrbitCounter, OrbitPart, POSITIONS, Subgroup, SymmetryType,
+        symmetry_classes,
+    },
+};
+use num_bigint::BigUint;
+use rand::{Rng, SeedableRng, seq::IndexedRandom};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::{aborted, closed, count, open, sequence};
+
+fn counter(question: &Question, symmetry: Symmetry) -> OrbitCounter {
+    OrbitCounter::new(question, Subgroup::generated_by(&[symmetry])).unwrap()
+}
+
+fn classes(question: &Question, tours: BigUint) -> BTreeMap<SymmetryType, BigUint> {
+    let fixed = |group| match group {
+        Subgroup::TRIVIAL => (group, tours.clone()),
+        _ => (group, OrbitCounter::new(question, group).unwrap().total()),
+    };
+    symmetry_classes(&Vec::from_iter(
+        Subgroup::all_of(question).into_iter().map(fixed),
+    ))
+    .unwrap()
+}
+
+fn symmetric(classes: &BTreeMap<SymmetryType, BigUint>) -> BigUint {
+    classes
+        .range(..SymmetryType::None)
+        .map(|(_, classes)| classes)
+        .sum()
+}
+
+#[test]
+fn width_3_has_knuths_symmetric_tours() {
+    let check = |name, term: &dyn Fn(&Question) -> BigUint| {
+        for (length, expected) in sequence(name) {
+            assert_eq!(term(&closed(3, length)), expected, "{name}, 3x{length}");
+        }
+    };
+    let shifted = |it: &Question| OrbitCounter::shifted(it).unwrap().total();
+    check("A169765", &|it| {
+        counter(it, Symmetry::FlipLeftRight).total()
+    });
+    check("A169766", &|it| {
+        counter(it, Symmetry::HalfTurn).total() - shifted(it)
+    });
+    check("A169767", &shifted);
+    check("A169768", &|it| symmetric(&classes(it, count(it))));
+    check("A169769", &|it| classes(it, count(it)).values().sum());
+}
+
+#[test]
+fn width_4_has_howroyds_symmetric_paths() {
+    for (length, expected) in sequence("A328340") {
+        let question = open(4, length);
+        assert_eq!(
+            symmetric(&classes(&question, count(&question))),
+            expected,
+            "4x{length}"
+        );
+    }
+}
+
+#[test]
+fn the_chessboard_has_mckays_classes() {
+    let expected = [
+        (SymmetryType::HalfTurn, 608_233u64),
+        (SymmetryType::None, 1_658_420_855_433 - 608_233),
+    ];
+    assert_eq!(
+        classes(&closed(8, 8), 13_267_364_410_532u64.into()),
+        expected
+            .map(|(kind, classes)| (kind, classes.into()))
+            .into()
+    );
+}
+
+/// A small question whose holes, and perhaps ends, some symmetries keep.
+fn symmetric_question(rng: &mut impl Rng) -> Question {
+    let sizes = [
+        (1, 1),
+        (2, 3),
+        (3, 3),
+        (4, 4),
+        (5, 5),
+        (5, 5),
+        (6, 6),
+        (6, 6),
+        (3, 7),
+        (8, 3),
+        (3, 10),
+        (4, 5),
+        (6, 5),
+        (4, 7),
+    ];
+    let &(rows, cols) = sizes.choose(rng).unwrap();
+    let board = Board::new(rows, cols);
+    let generators = Vec::from_iter(Symmetry::of(board).choose_multiple(rng, 2).copied());
+    let group = Subgroup::generated_by(&generators[..rng.random_range(1..=2)]);
+    let orbit = |&at: &Square| group.members().map(move |it| it.apply(board, at));
+    let squares: Vec<_> = board.squares().collect();
+    let orbits = rng.random_range(usize::from(board.area() > 30)..=2);
+    let shape = Shape::new(board, squares.choose_multiple(rng, orbits).flat_map(orbit));
+    let ends = Vec::from_iter(orbit(squares.choose(rng).unwrap()));
+    let (start, end) = match rng.random_range(0..6) {
+        0..3 => return Question::closed(shape),
+        3 => (Some(ends[0]), ends.get(1).copied().filter(|_| rng.random())),
+        _ => (None, None),
+    };
+    Question::between(shape.clone(), start, end).unwrap_or(Question::open(shape))
+}
+
+#[test]
+fn classes_by_orbits_are_those_that_enumeration_finds() {
+    let (mut rng, mut seen) = (Xoshiro256PlusPlus::seed_from_u64(5), BTreeSet::new());
+    for _ in 0..600 {
+        let question = symmetric_question(&mut rng);
+        let enumerator = Enumerator::new(&question).unwrap();
+        let (classifier, mut tours) = (Classifier::new(&enumerator), 0u64);
+        let mut found = BTreeMap::<_, BigUint>::new();
+        enumerator.visit(POSITIONS, &Budget::unlimited(), |visit| {
+            tours += 1;
+            if let Some(kind) = classifier.representative(visit) {
+                *found.entry(kind).or_default() += 1u8;
+            }
+            ControlFlow::Continue(())
+        });
+        assert_eq!(classes(&question, tours.into()), found, "{question:?}");
+        seen.extend(found.into_keys());
+    }
+    assert!(seen.len() >= 7, "only {seen:?} occurred");
+}
+
+#[test]
+fn counts_that_no_tours_have_give_no_classes() {
+    let groups = Subgroup::all_of(&closed(3, 10));
+    let classes = |counts: [u8; 5]| {
+        symmetry_classes(&Vec::from_iter(
+            groups.iter().copied().zip(counts.map(Into::into)),
+        ))
+    };
+    assert!(classes([16, 4, 0, 4, 0]).is_some());
+    assert_eq!(
+        [classes([17, 4, 0, 4, 0]), classes([6, 4, 0, 4, 0])],
+        [None, None]
+    );
+}
+
+#[test]
+fn parts_in_a_small_memory_add_up() {
+    let counter = counter(&closed(8, 8), Symmetry::HalfTurn);
+    let (mut waiting, mut tours, mut slices) = (vec![OrbitPart::default()], BigUint::ZERO, 0);
+    while let Some(part) = waiting.pop() {
+        let tally = counter.count(part, 4 << 20, &Budget::units(200_000));
+        assert_eq!(tally.halt, None);
+        waiting.extend(tally.rest);
+        (tours, slices) = (tours + tally.tours, slices + 1);
+    }
+    assert!(slices > 5);
+    assert_eq!(tours, (4 * 608_233u32).into());
+}
+
+#[test]
+fn an_aborted_count_keeps_its_parts_and_replays() {
+    let counter = counter(&closed(10, 10), Symmetry::HalfTurn);
+    let count = |budget: &Budget| counter.count(OrbitPart::default(), 4 << 20, budget);
+    let (first, budget) = aborted(200_000, count);
+    assert!(first.rest.len() > 1);
+    let replay = Budget::units(budget.limit());
+    let again = count(&replay);
+    assert_eq!(
+        (again.tours, again.rest, replay.spent()),
+        (first.tours, first.rest, budget.spent())
+    );
+}
