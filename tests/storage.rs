@@ -60,7 +60,12 @@ fn number(figure: &Value) -> f64 {
 fn the_migrations_bring_an_old_database_to_a_new_ones_schema() {
     let schema = |scratch: &Scratch| {
         scratch.ok("searches");
-        column::<Option<String>>(scratch, "SELECT sql FROM sqlite_schema ORDER BY name")
+        let query = "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name";
+        let bare = |sql: String| -> String {
+            let code = sql.lines().flat_map(|line| line.split("--").next());
+            code.collect::<String>().replace([' ', '"'], "")
+        };
+        Vec::from_iter(column(scratch, query).into_iter().map(bare))
     };
     let new = schema(&Scratch::new());
     for scratch in copies() {

@@ -19,14 +19,15 @@ impl Cover {
     /// If a square is off the board.
     pub fn new(board: Board, knights: impl IntoIterator<Item = Square>) -> Self {
         let mut bits = vec![0; board.area().div_ceil(8)];
-        for knight in knights {
+        // Unlike a loop, `for_each` runs through nested iterators without resuming each at every step.
+        knights.into_iter().for_each(|knight| {
             assert!(
                 board.contains(knight),
                 "{knight:?} is off the {board} board"
             );
             let index = board.index(knight);
             bits[index / 8] |= 1 << (index % 8);
-        }
+        });
         Self { board, bits }
     }
 

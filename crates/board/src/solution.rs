@@ -91,8 +91,10 @@ fn cover(problem: CoverProblem, family: ProblemKey, bytes: &[u8]) -> Result<Veri
         let fault = fault.describe(board);
         return Err(format!("not a cover of {problem}: {fault}"));
     }
-    let obeys =
-        |&rule: &Rule| rule != Rule::Plain && CoverProblem { rule, ..problem }.accepts(&cover);
+    let obeys = |&rule: &Rule| {
+        [Rule::Plain, problem.rule].contains(&rule)
+            || CoverProblem { rule, ..problem }.accepts(&cover)
+    };
     let rules: u32 = Rule::ALL.into_iter().filter(obeys).map(Rule::traits).sum();
     let class = CoverClass::of(&cover, problem.torus);
     Ok(Verified {

@@ -72,6 +72,10 @@ fn open(path: &Path, sharing: Sharing) -> Result<Connection> {
         let setup = File::create(path.with_added_extension("lock"))?;
         setup.lock()?;
         connection.pragma_update(None, "journal_mode", "WAL")?;
+        if schema_version(&connection)? == 0 {
+            let schema = include_str!("../../migrations/schema.sql");
+            connection.execute_batch(&format!("BEGIN; {schema} COMMIT"))?;
+        }
         migrate(&mut connection)?;
     }
     if sharing == Sharing::Exclusive {
