@@ -159,6 +159,7 @@ fn every_link_leads_to_a_page_of_this_server_where_names_stay_text() {
         for link in links(&page).filter(|link| {
             !link.starts_with('#') && !link.contains("/png") && !link.contains("/wav")
         }) {
+            let link = link.split('#').next().unwrap();
             let link = if link.starts_with('?') {
                 format!("{}{link}", path.split('?').next().unwrap())
             } else {
@@ -175,7 +176,7 @@ fn every_link_leads_to_a_page_of_this_server_where_names_stay_text() {
         }
     }
     assert!(
-        ["/workers", "/boards/5x5", "/boards/5x5/1"]
+        ["/workers", "/boards/5x5", "/boards/5x5/1?tours=false"]
             .iter()
             .all(|path| escaped.contains(*path)),
         "{escaped:?}"
@@ -245,4 +246,10 @@ fn each_figure_is_labelled_as_what_it_is() {
         )
         .unwrap();
     assert!(row("5×5").contains("beats published"));
+    assert!(dashboard.page("/").contains("/covers?only=beaten"));
+    let beaten = dashboard.page("/covers?only=beaten");
+    assert!(
+        beaten.contains("5×5") && !beaten.contains("6×6"),
+        "{beaten}"
+    );
 }

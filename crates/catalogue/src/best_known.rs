@@ -1,5 +1,5 @@
 use anyhow::{Result, bail};
-use knights_board::{CoverProblem, Problem};
+use knights_board::{CoverProblem, Problem, plural};
 use knights_model::Bounds;
 use knights_search::cover::{Published, published};
 use serde_json::json;
@@ -90,25 +90,38 @@ impl BestKnown {
 
     /// One line that keeps the found, the proved and the published apart.
     pub fn line(&self) -> String {
-        let mut line = format!("{}: ", self.problem);
-        line += &match self.knights {
-            Some(knights) if self.is_optimal() => format!("{knights} knights, proved optimal"),
-            Some(knights) => format!("{knights} knights found"),
-            None => "no cover found".into(),
-        };
-        if !self.is_optimal() && self.lower_bound > 0 {
-            line += &format!("; proved lower bound {}", self.lower_bound);
+        let mut parts = vec![
+            match self.knights.map(|knights| plural(knights, "knight")) {
+                Some(knights) if self.is_optimal() => format!("{knights}, proved optimal"),
+                Some(knights) => format!("{knights} found"),
+                None => "no cover found".into(),
+            },
+        ];
+        let bound = Some(self.lower_bound).filter(|&bound| bound > 0 && !self.is_optimal());
+        let beaten = self.gap().filter(|&gap| gap < 0);
+        let beaten = beaten.map_or(String::new(), |gap| format!(", beaten by {}", -gap));
+        match self.published {
+            // Beside a published proof, a weaker bound must not read as a doubt about it.
+            Some(Published {
+                knights,
+                source,
+                optimal: true,
+            }) if !self.is_optimal() => {
+                parts.push(format!(
+                    "published {knights}, which {source} gives as optimal{beaten}"
+                ));
+                parts.extend(bound.map(|bound| {
+                    format!("this database's own proved lower bound is {bound} so far")
+                }));
+            }
+            published => {
+                parts.extend(bound.map(|bound| format!("proved lower bound {bound}")));
+                parts.extend(published.map(|it| {
+                    let status = if it.optimal { ", optimal" } else { "" };
+                    format!("published {}{status} ({}){beaten}", it.knights, it.source)
+                }));
+            }
         }
-        if let Some(published) = self.published {
-            let status = if published.optimal { ", optimal" } else { "" };
-            line += &format!(
-                "; published {}{status} ({})",
-                published.knights, published.source
-            );
-        }
-        if let Some(gap) = self.gap().filter(|&gap| gap < 0) {
-            line += &format!(", beaten by {}", -gap);
-        }
-        line
+        format!("{}: {}", self.problem, parts.join("; "))
     }
 }

@@ -5,7 +5,9 @@ use knights_board::{
     Board, Cover, CoverProblem, Imposed, Problem, Rule, Shape, Symmetries, Tour, traits,
 };
 use knights_model::{Origin, Solution};
-use knights_notation::{Format, Style, WriteError, cover_json, tour_json, write_cover, write_tour};
+use knights_notation::{
+    Format, Style, WriteError, cover_json, holds_tour, tour_json, write_cover, write_tour,
+};
 use serde_json::json;
 
 use crate::{Record, record, timestamp};
@@ -93,10 +95,10 @@ impl DecodedSolution {
     }
 
     /// Whether it can be written this way.
-    pub const fn fits(&self, format: Format) -> bool {
-        match self.solved {
+    pub fn fits(&self, format: Format) -> bool {
+        match &self.solved {
             Solved::Cover(..) => format.holds_covers(),
-            Solved::Tour(..) => format.holds_tours(),
+            Solved::Tour(_, tour) => holds_tour(format, tour, &Style::default()),
         }
     }
 

@@ -44,6 +44,10 @@ pub struct SearchView {
     pub outstanding: u64,
     /// Shards leased.
     pub running: u64,
+    /// The threads that it gets on average, as searches take turns.
+    pub threads: f64,
+    /// How much longer workers may be on it, if `--time` limits that.
+    pub time_allowed: Option<Duration>,
     /// Shards that keep losing their workers.
     pub suspect: u64,
     /// The units of work done.
@@ -97,11 +101,27 @@ impl SearchView {
         self.summary.cpu_seconds_left.or(by_fraction)
     }
 
-    /// The estimated time left at the present number of running slices.
+    /// The estimated time until it ends or its time is up, at its present share of the threads.
     pub fn time_left(&self) -> Option<Duration> {
-        let running =
-            Some(self.running).filter(|&running| running > 0 && self.stage == Stage::Open)?;
-        Duration::try_from_secs_f64(self.cpu_seconds_left()? / running as f64).ok()
+        let threads =
+            Some(self.threads).filter(|&threads| threads > 0.0 && self.stage == Stage::Open)?;
+        let to_end = self.cpu_seconds_left().map(|left| left / threads);
+        // Its time runs only while some worker is on it.
+        let to_limit = self
+            .time_allowed
+            .map(|left| left.as_secs_f64() / threads.min(1.0));
+        Duration::try_from_secs_f64(to_end.into_iter().chain(to_limit).reduce(f64::min)?).ok()
+    }
+
+    /// Why it is paused, if it is.
+    pub fn pause_reason(&self) -> Option<&'static str> {
+        (self.stage == Stage::Paused).then_some(match self.stored_status {
+            Status::GoalReached => "it has reached its goal",
+            Status::GoalImpossible => "its target is proved impossible",
+            _ if self.time_allowed == Some(Duration::ZERO) => "its time is up",
+            _ if self.detached => "its owner paused it",
+            _ => "the command that ran it has ended, or its owner paused it",
+        })
     }
 
     /// One line: the result so far, how much is done, and what holds it up.

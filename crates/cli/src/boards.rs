@@ -19,6 +19,12 @@ impl Boards {
             Self::Range(boards) => boards,
         }
     }
+
+    /// Whether `board` is among them, either way round.
+    pub fn holds(&self, board: Board) -> bool {
+        let mut all = self.all().iter();
+        all.any(|other| other.canonical() == board.canonical())
+    }
 }
 
 impl FromStr for Boards {

@@ -1,8 +1,11 @@
+use std::io::{Write, stderr};
+
 use clap::{Args, ValueEnum};
 use knights_catalogue::plain;
-use std::io::Write;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, fmt, prelude::*};
+
+use crate::terminal;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum LogFormat {
@@ -21,7 +24,7 @@ pub struct Logs {
 impl Logs {
     pub fn start(self) {
         let lines = fmt::layer()
-            .with_writer(std::io::stderr)
+            .with_writer(stderr)
             .with_target(false)
             .log_internal_errors(false);
         let lines = match self.log_format {
@@ -37,13 +40,14 @@ impl Logs {
 
 /// Writes a line to standard error.
 pub fn note(line: impl AsRef<str>) {
-    writeln!(std::io::stderr(), "{}", plain(line.as_ref())).ok();
+    let line = plain(line.as_ref());
+    writeln!(stderr(), "{}", terminal::wrap(&line, 2, stderr())).ok();
 }
 
 /// Shows only the warnings of a command's own workers and calls.
 pub fn warnings() {
     let lines = fmt::layer()
-        .with_writer(std::io::stderr)
+        .with_writer(stderr)
         .with_target(false)
         .with_level(false)
         .without_time();

@@ -13,6 +13,7 @@ mod output;
 mod reading;
 mod resources;
 mod search;
+mod terminal;
 
 use clap::Parser;
 

@@ -15,6 +15,8 @@ use serde_json::Value;
 use crate::{
     exit::Exit,
     files::{self, Content},
+    logs::note,
+    terminal,
 };
 
 /// Writes to standard output, buffered.
@@ -27,6 +29,12 @@ pub fn to_stdout(fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> 
 /// Writes a line or several to standard output.
 pub fn print(text: impl std::fmt::Display) -> Result<()> {
     to_stdout(|out| Ok(writeln!(out, "{text}")?))
+}
+
+/// Writes sentences to standard output. On a terminal, long lines are broken between words.
+pub fn print_prose(text: &str) -> Result<()> {
+    let wrap = |line| terminal::wrap(line, 4, io::stdout());
+    print(text.split('\n').map(wrap).collect::<Vec<_>>().join("\n"))
 }
 
 pub fn print_json(document: &Value) -> Result<()> {
@@ -76,6 +84,19 @@ impl Destination {
             )),
             None => Ok(()),
         }
+    }
+
+    /// Whether a grid of this `width` would wrap in the terminal, where nobody asked for one. If so,
+    /// a note takes its place.
+    pub fn withholds(&self, width: usize) -> bool {
+        let is_default = self.output.is_none() && self.format.is_none();
+        let wraps = is_default && terminal::width().is_some_and(|room| width > room);
+        if wraps {
+            note(format!(
+                "the grid needs {width} columns, so it is not shown; add -o FILE.txt or -o FILE.svg to save it, or --format grid to print it"
+            ));
+        }
+        wraps
     }
 
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write, Format) -> Result<()>) -> Result<()> {

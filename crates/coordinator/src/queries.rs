@@ -8,7 +8,7 @@ use knights_model::{
 
 use crate::{
     error::Result,
-    schedule::workers,
+    schedule::{shares, workers},
     search::{loaded::LoadedSearch, view},
     transaction::Transaction,
 };
@@ -18,7 +18,8 @@ const LONGEST_PAGE: u32 = 10_000;
 impl Transaction<'_> {
     /// A search, judged by `goal` if one is given. Only its `detail` has the large parts.
     pub fn search(self, id: SearchId, goal: Option<&str>, detail: bool) -> Result<SearchView> {
-        view::of(&LoadedSearch::load(self, self.row(id)?)?, goal, detail)
+        let loaded = LoadedSearch::load(self, self.row(id)?)?;
+        view::of(&loaded, goal, detail, &shares::of_open_searches(self)?)
     }
 
     /// Up to `limit` searches with numbers below `before`, newest first.
@@ -32,7 +33,16 @@ impl Transaction<'_> {
             .db
             .select_searches(selection, before, limit)?
             .into_iter();
-        ids.map(|id| self.search(id, None, false)).collect()
+        let shares = shares::of_open_searches(self)?;
+        let view = |id| {
+            view::of(
+                &LoadedSearch::load(self, self.row(id)?)?,
+                None,
+                false,
+                &shares,
+            )
+        };
+        ids.map(view).collect()
     }
 
     /// How many searches are open.
@@ -68,6 +78,11 @@ impl Transaction<'_> {
     /// The solution with this number.
     pub fn solution(self, id: SolutionId) -> Result<Option<Solution>> {
         Ok(self.db.solution(id)?)
+    }
+
+    /// The place after the first `count` solutions.
+    pub fn skip_solutions(self, filter: &Filter, count: usize) -> Result<Cursor> {
+        Ok(self.db.skip_solutions(filter, count)?)
     }
 
     /// Up to `limit` solutions that follow `after`, and where to go on if there are more.

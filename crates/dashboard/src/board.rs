@@ -2,116 +2,65 @@
 
 use std::collections::BTreeMap;
 
-use axum::extract::{Path, Query, State};
-use knights_board::{Board, CoverProblem, Problem, Rule};
-use knights_catalogue::DecodedSolution;
+use axum::{Extension, extract::State};
+use knights_board::{Board, CoverProblem, Problem, Rule, Shape};
 use knights_coordinator::{Coordinator, Transaction};
-use knights_model::{Cursor, Filter, SearchId, Selection};
+use knights_model::Selection;
+use knights_tour::build::{Obstacle, Request};
 use maud::{Markup, html};
-use serde::Deserialize;
 
-use super::{
-    Result, covers,
-    layout::{Page, board_name, choices, empty, facts, grouped, problem_name, rules_query, table},
-    read,
-    searches::{Searches, list},
+use crate::{
+    covers,
+    figures::{board_name, counted, grouped, problem_name},
+    gallery::gallery,
+    gallery_query::GalleryQuery,
+    hints::CommandHints,
+    layout::{Page, choices, facts, table},
+    request::{Failure, Path, Query, Result, read},
+    search_list::{Searches, list},
     solution,
 };
 
-const GALLERY: u32 = 12;
-
-/// Which solutions a board's page shows.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default)]
-pub struct BoardQuery {
-    rule: Rule,
-    torus: bool,
-    tours: Option<bool>,
-    knights: Option<u32>,
-    /// Fewest clusters first.
-    elegant: bool,
-    /// The gallery goes on after this solution.
-    after: Option<i64>,
-    /// The list of searches goes on before this one.
-    searches: Option<SearchId>,
-}
-
-impl BoardQuery {
-    fn is_tours(self) -> bool {
-        self.tours == Some(true)
-    }
-
-    fn link(self) -> String {
-        let mut link = if self.is_tours() {
-            "?tours=true".into()
-        } else {
-            format!("?tours=false&{}", rules_query(self.rule, self.torus))
-        };
-        link.extend(self.knights.map(|knights| format!("&knights={knights}")));
-        link.extend(self.elegant.then_some("&elegant=true"));
-        link.extend(self.after.map(|id| format!("&after={id}")));
-        link
-    }
-
-    /// The stored solutions of `board` that it shows, of any size.
-    fn filter(self, board: Board) -> Filter {
-        let (rule, torus) = (self.rule, self.torus);
-        if self.is_tours() {
-            return Filter::family(&Problem::tours(board));
-        }
-        let problem = Problem::Covers(CoverProblem { board, rule, torus });
-        Filter {
-            with_traits: rule.traits(),
-            ..Filter::family(&problem)
-        }
-    }
-
-    /// How many classes of those there are of each size.
-    fn sizes(self, tx: Transaction, board: Board) -> Result<BTreeMap<u32, u64>> {
-        let (filter, mut sizes) = (self.filter(board), BTreeMap::new());
-        for count in tx.solution_counts(Some(&filter.family))? {
-            if count.traits & filter.with_traits == filter.with_traits {
-                *sizes.entry(count.size).or_default() += count.classes;
-            }
-        }
-        Ok(sizes)
-    }
-
-    /// The first page of the same solutions.
-    fn rewound(self) -> Self {
-        Self {
-            after: None,
-            ..self
-        }
-    }
-}
-
-pub async fn index(State(coordinator): State<Coordinator>) -> Result<Page> {
-    let mut boards = BTreeMap::<Board, [u64; 3]>::new();
+pub async fn index(
+    State(coordinator): State<Coordinator>,
+    Extension(hints): Extension<CommandHints>,
+) -> Result<Page> {
+    let columns = [
+        GalleryQuery::covers(Rule::Plain, false),
+        GalleryQuery::covers(Rule::Plain, true),
+        GalleryQuery::tours(false),
+        GalleryQuery::tours(true),
+    ];
+    let mut boards = BTreeMap::<Board, [u64; 4]>::new();
     for count in read(coordinator, |tx| Ok(tx.solution_counts(None)?)).await? {
         let family = count.family.parse()?;
         let column = match family {
             Problem::Covers(problem) => usize::from(problem.torus),
-            Problem::Tours { .. } => 2,
+            Problem::Tours { .. } => 2 + usize::from((count.size as usize) < family.board().area()),
         };
         boards.entry(family.board()).or_default()[column] += count.classes;
     }
-    let rows = html! {
-        @for (board, counts) in &boards {
-            tr {
-                td { a href={ "/boards/" (board) } { (board_name(*board)) } }
-                @for (count, query) in counts.iter().zip(["tours=false", "torus=true", "tours=true"]) {
-                    td.number { @if *count > 0 { a href={ "/boards/" (board) "?" (query) } { (grouped(count)) } } }
-                }
-            }
-        }
+    let row = |(&board, counts): (&Board, &[u64; 4])| {
+        let count = |(&count, query): (&u64, GalleryQuery)| html! { @if count > 0 { a href=(query.link(board)) { (grouped(count)) } } };
+        let name = html! { a href={ "/boards/" (board) } { (board_name(board)) } };
+        [name]
+            .into_iter()
+            .chain(counts.iter().zip(columns).map(count))
+            .collect::<Vec<_>>()
     };
+    let headings = [
+        "Board",
+        "#Covers",
+        "#Torus covers",
+        "#Tours",
+        "#Tours with holes",
+    ];
     let body = html! {
         @if boards.is_empty() {
-            (empty("No solution is stored. Find one with", "knights cover 12"))
+            (hints.cover("No solution is stored. Find one with", CoverProblem::plain(Board::new(12, 12))))
         } @else {
             p.lead { "The stored solutions, one for each symmetry class." }
-            .slim { (table(&["Board", "#Covers", "#Torus covers", "#Tours"], rows)) }
+            .slim { (table(&headings, boards.iter().map(row))) }
         }
     };
     Ok(Page::new("Boards", "/boards", body))
@@ -119,62 +68,69 @@ pub async fn index(State(coordinator): State<Coordinator>) -> Result<Page> {
 
 pub async fn page(
     State(coordinator): State<Coordinator>,
+    Extension(hints): Extension<CommandHints>,
     Path(board): Path<Board>,
-    Query(mut choice): Query<BoardQuery>,
+    Query(mut query): Query<GalleryQuery>,
 ) -> Result<Page> {
     read(coordinator, move |tx| {
-        let is_stocked = |choice: BoardQuery| !choice.sizes(tx, board).is_ok_and(|sizes| sizes.is_empty());
-        let tabs = tabs();
-        if choice.tours.is_none() && !choice.torus && choice.rule == Rule::Plain && !is_stocked(choice) {
-            choice = tabs.iter().map(|(_, tab)| *tab).find(|&tab| is_stocked(tab)).unwrap_or(choice);
+        let mut stocked = Vec::new();
+        for tab in GalleryQuery::tabs() {
+            stocked.extend((!tab.sizes(tx, board)?.is_empty()).then_some(tab));
         }
-        let whole = BoardQuery { knights: None, elegant: false, ..choice.rewound() }.link();
-        let offered = tabs.iter().filter(|(_, tab)| tab.link() == whole || is_stocked(*tab));
-        let searches = Searches::select(tx, Selection::Board(board.canonical()), choice.searches)?;
+        let searches = Searches::select(tx, Selection::Board(board.canonical()), query.searches)?;
+        if board.canonical().cols() > CoverProblem::MAX_SIDE && searches.shown.is_empty() {
+            return Err(Failure::not_found(format!("Stored boards have at most {} squares a side.", grouped(CoverProblem::MAX_SIDE))));
+        }
+        if query.tours.is_none() && query.tab() == GalleryQuery::covers(Rule::Plain, false) && !stocked.contains(&query.tab()) {
+            query = stocked.first().copied().unwrap_or(query);
+        }
+        let tabs = GalleryQuery::tabs().filter(|tab| *tab == query.tab() || stocked.contains(tab));
         let body = html! {
-            (choices(offered.map(|(name, tab)| (name.as_str(), tab.link(), tab.link() == whole))))
-            @if is_stocked(choice) {
-                @if !choice.is_tours() { (best(tx, CoverProblem { board, rule: choice.rule, torus: choice.torus })?) }
-                (gallery(tx, board, choice)?)
-            } @else if choice.is_tours() {
-                (empty("No tour is stored. Add one with", &format!("knights tour {board} | knights import -")))
+            (choices(tabs.map(|tab| (tab.name(), tab.link(board), tab == query.tab()))))
+            @if stocked.contains(&query.tab()) {
+                @if !query.is_tours() && query.page.unwrap_or(1) <= 1 { (best(tx, query.problem(board))?) }
+                (gallery(tx, board, query)?)
             } @else {
-                (empty("No such cover is stored. Searches start with", &format!("knights cover {board}")))
+                (nothing_stored(&hints, board, query))
             }
-            @if !searches.shown.is_empty() { h2 { "Searches" } (list(&searches.shown)) (searches.more("searches")) }
+            @if !searches.shown.is_empty() {
+                h2 { "Searches" }
+                (list(&searches.shown))
+                (searches.more(&format!("{}&searches", query.encoded())))
+            }
         };
         Ok(Page::new(format!("The {} board", board_name(board)), "/boards", body))
     })
     .await
 }
 
-fn tabs() -> Vec<(String, BoardQuery)> {
-    let mut tabs = Vec::new();
-    for (torus, noun) in [(false, "covers"), (true, "torus covers")] {
-        for rule in Rule::ALL {
-            let name = if rule == Rule::Plain {
-                noun.into()
-            } else {
-                format!("{rule} {noun}")
-            };
-            tabs.push((
-                name,
-                BoardQuery {
-                    rule,
-                    torus,
-                    ..BoardQuery::default()
-                },
-            ));
+/// How to get such a solution, if there can be one.
+fn nothing_stored(hints: &CommandHints, board: Board, query: GalleryQuery) -> Markup {
+    let none = |message: &str| html! { p.empty { (message) } };
+    let problem = query.problem(board);
+    let has_closed_tour = Obstacle::by_theorem(&Request::closed(Shape::full(board))).is_none();
+    let sides = (board.canonical().rows(), board.canonical().cols());
+    let has_open_tour = !matches!(sides, (1 | 2, 2..) | (3, 3 | 5 | 6) | (4, 4));
+    let add_tour = |option: &str| {
+        let command = hints.command(&format!("tour {board}{option} | knights import -"));
+        html! { .empty { "No tour is stored. Add one with" (command) } }
+    };
+    // On a wider board every square has a move.
+    let is_cut_off = |square| problem.attacks(square).next().is_none();
+    let has_no_total_cover = || sides.0 < 4 && board.squares().any(is_cut_off);
+    match query.is_tours() {
+        _ if sides.1 > CoverProblem::MAX_SIDE => {
+            none("This board is too large for its solutions to be stored.")
         }
+        true if query.holes => none("No tour with holes is stored."),
+        true if has_closed_tour => add_tour(""),
+        true if has_open_tour => add_tour(" --open"),
+        true => none("This board has no tour."),
+        false if query.rule == Rule::Total && has_no_total_cover() => {
+            none("This board has no total cover, since no knight attacks one of its squares.")
+        }
+        false => hints.cover("No such cover is stored. Find one with", problem),
     }
-    tabs.push((
-        "tours".into(),
-        BoardQuery {
-            tours: Some(true),
-            ..BoardQuery::default()
-        },
-    ));
-    tabs
 }
 
 fn best(tx: Transaction, problem: CoverProblem) -> Result<Markup> {
@@ -184,18 +140,13 @@ fn best(tx: Transaction, problem: CoverProblem) -> Result<Markup> {
     let entry = solution::entry(tx, problem.board, id, problem.rule)?;
     let published = known.published.map(|published| {
         format!(
-            "{} ({}{})",
-            published.knights,
-            published.source,
-            if published.optimal {
-                ", as optimal"
-            } else {
-                ""
-            }
+            "{} ({})",
+            grouped(published.knights),
+            covers::source(published)
         )
     });
     let heading = html! {
-        h2 { "Best: " (entry.size) " knights on " (problem_name(problem)) }
+        h2 { "Best: " (counted(entry.size, "knight")) " on " (problem_name(problem)) }
         p { (covers::claim(&known)) }
         (facts([
             ("proved lower bound", Some(known.lower_bound).filter(|&bound| bound > 0).map(grouped).unwrap_or_default()),
@@ -204,61 +155,4 @@ fn best(tx: Transaction, problem: CoverProblem) -> Result<Markup> {
         ]))
     };
     Ok(solution::exhibit(&entry, heading))
-}
-
-fn gallery(tx: Transaction, board: Board, choice: BoardQuery) -> Result<Markup> {
-    let by_clusters = choice.elegant && !choice.is_tours();
-    let last_shown = choice.after.map_or(Ok(None), |id| tx.solution(id))?;
-    let after = last_shown.map(|last| Cursor {
-        clusters: last.class.clusters.filter(|_| by_clusters).unwrap_or(0),
-        size: last.class.size,
-        id: last.id,
-    });
-    let filter = Filter {
-        size: choice.knights,
-        by_clusters,
-        ..choice.filter(board)
-    };
-    let (solutions, next) = tx.solutions(&filter, after.unwrap_or_default(), GALLERY)?;
-    let sizes = choice.sizes(tx, board)?;
-    let smallest = sizes
-        .iter()
-        .take(6)
-        .map(|(&size, &classes)| (format!("{size} knights ({})", grouped(classes)), Some(size)));
-    let filters: Vec<_> = [("any size".into(), None)]
-        .into_iter()
-        .chain(smallest)
-        .collect();
-    let filter = |knights| {
-        BoardQuery {
-            knights,
-            ..choice.rewound()
-        }
-        .link()
-    };
-    let order = |(name, elegant)| {
-        (
-            name,
-            BoardQuery {
-                elegant,
-                ..choice.rewound()
-            }
-            .link(),
-            elegant == choice.elegant,
-        )
-    };
-    Ok(html! {
-        h2 { (grouped(sizes.values().sum::<u64>())) " stored, up to symmetry" }
-        @if !choice.is_tours() {
-            (choices([("fewest knights first", false), ("fewest clusters first", true)].map(order)))
-            (choices(filters.iter().map(|(name, size)| (name.as_str(), filter(*size), *size == choice.knights))))
-        }
-        .gallery {
-            @for solution in solutions { (solution::thumbnail(&DecodedSolution::decode(solution, board, choice.rule)?)) }
-        }
-        p.pager {
-            @if choice.after.is_some() { a href=(choice.rewound().link()) { "← First page" } }
-            @if let Some(next) = next { a href=(BoardQuery { after: Some(next.id), ..choice }.link()) { "Next page →" } }
-        }
-    })
 }

@@ -1,16 +1,20 @@
 //! The best covers, against published sizes and proved bounds.
 
-use axum::extract::State;
+use axum::{Extension, extract::State};
 use knights_board::{CoverProblem, Problem, Rule};
 use knights_catalogue::BestKnown;
 use knights_coordinator::{Coordinator, Transaction};
 use knights_model::SolutionId;
+use knights_search::cover::Published;
 use maud::{Markup, html};
+use serde::Deserialize;
 
-use super::{
-    Result,
-    layout::{Page, badge, board_name, empty, rules_query, table},
-    read,
+use crate::{
+    figures::{board_name, grouped},
+    gallery_query::GalleryQuery,
+    hints::CommandHints,
+    layout::{Page, badge, choices, table},
+    request::{Query, Result, read},
 };
 
 const HEADINGS: &[&str] = &[
@@ -23,6 +27,27 @@ const HEADINGS: &[&str] = &[
     "#Density",
     "Published in",
 ];
+
+/// A choice of rows: its word in the address, its name, and its test.
+type RowFilter = (&'static str, &'static str, fn(&BestKnown) -> bool);
+
+const FILTERS: [RowFilter; 5] = [
+    ("all", "all", |_| true),
+    ("beaten", "published size beaten", BestKnown::is_record),
+    ("behind", "above the published size", |known| {
+        known.gap() > Some(0)
+    }),
+    ("optimal", "proved optimal", BestKnown::is_optimal),
+    ("unproved", "not proved optimal", |known| {
+        !known.is_optimal()
+    }),
+];
+
+#[derive(Deserialize)]
+pub struct Only {
+    #[serde(default)]
+    only: String,
+}
 
 /// Each problem with a stored cover, and that cover's number.
 pub fn all_known(tx: Transaction) -> Result<Vec<(BestKnown, SolutionId)>> {
@@ -48,8 +73,43 @@ pub fn claim(known: &BestKnown) -> Markup {
     }
 }
 
-pub async fn page(State(coordinator): State<Coordinator>) -> Result<Page> {
+/// Where a size was published, and whether as the least possible.
+pub fn source(published: Published) -> String {
+    let status = if published.optimal {
+        ", as optimal"
+    } else {
+        ""
+    };
+    format!("{}{status}", published.source)
+}
+
+pub async fn page(
+    State(coordinator): State<Coordinator>,
+    Extension(hints): Extension<CommandHints>,
+    Query(Only { only }): Query<Only>,
+) -> Result<Page> {
     let mut all_known = read(coordinator, all_known).await?;
+    if all_known.is_empty() {
+        let hint = hints.search(
+            "No cover is stored. Find some with",
+            "cover 4..20 --time 5s",
+        );
+        return Ok(Page::new("Best covers", "/covers", hint));
+    }
+    let (chosen, _, is_shown) = FILTERS
+        .into_iter()
+        .find(|choice| choice.0 == only)
+        .unwrap_or(FILTERS[0]);
+    let offered = choices(FILTERS.into_iter().filter_map(|(word, name, test)| {
+        let count = all_known.iter().filter(|(known, _)| test(known)).count();
+        let choice = (
+            format!("{name} ({})", grouped(count)),
+            format!("?only={word}"),
+            word == chosen,
+        );
+        (count > 0 || word == chosen).then_some(choice)
+    }));
+    all_known.retain(|(known, _)| is_shown(known));
     let variant = |known: &BestKnown| (known.problem.torus, known.problem.rule);
     all_known.sort_by_key(|(known, _)| {
         (
@@ -64,49 +124,42 @@ pub async fn page(State(coordinator): State<Coordinator>) -> Result<Page> {
     let title =
         |(torus, rule): (bool, Rule)| format!("{rule}{}", if torus { ", on a torus" } else { "" });
     let body = html! {
-        @if all_known.is_empty() {
-            (empty("No cover is stored. Find some with", "knights cover 4..20"))
-        } @else {
-            p.lead {
-                "The smallest stored cover of each board. A bound counts as proved only if a search in this "
-                "database proved it. Density is the squares to a knight."
-            }
-            nav.choices {
+        p.lead {
+            "The smallest stored cover of each board. A bound counts as proved only if a search in this "
+            "database proved it. Density is the squares to a knight."
+        }
+        (offered)
+        @if all_known.is_empty() { p.empty { "No stored cover is of this sort." } }
+        @if sections().count() > 1 {
+            p.jumps {
+                "Go to: "
                 @for section in sections() {
-                    a href={ "#" (anchor(variant(&section[0].0))) } { (title(variant(&section[0].0))) }
+                    a href={ "#" (anchor(variant(&section[0].0))) } { (title(variant(&section[0].0))) } " "
                 }
             }
         }
         @for section in sections() {
             h2.key id=(anchor(variant(&section[0].0))) { (title(variant(&section[0].0))) }
-            (table(HEADINGS, html! { @for (known, id) in section { (row(known, *id)) } }))
+            (table(HEADINGS, section.iter().map(|(known, id)| row(known, *id))))
         }
     };
     Ok(Page::new("Best covers", "/covers", body))
 }
 
-fn row(known: &BestKnown, id: SolutionId) -> Markup {
+fn row(known: &BestKnown, id: SolutionId) -> [Markup; 8] {
     let CoverProblem { board, rule, torus } = known.problem;
-    html! {
-        tr.record[known.is_record()] {
-            td { a href={ "/boards/" (board) "?" (rules_query(rule, torus)) } { (board_name(board)) } }
-            td.number { a href={ "/boards/" (board) "/" (id) "?rule=" (rule) } { b { (known.knights.unwrap_or_default()) } } }
-            td.whole { (claim(known)) }
-            td.number { @if known.lower_bound > 0 { "≥ " (known.lower_bound) } }
-            td.number { @if let Some(published) = known.published { (published.knights) } }
-            td.number {
-                @match known.gap() {
-                    Some(0) => "0",
-                    Some(gap) => (format!("{gap:+}").replace('-', "−")),
-                    None => {},
-                }
-            }
-            td.number { (format!("{:.3}", known.density().unwrap_or_default())) }
-            td.whole.quiet {
-                @if let Some(published) = known.published {
-                    (published.source) @if published.optimal { ", as optimal" }
-                }
-            }
-        }
-    }
+    let gap = known.gap().map(|gap| match gap {
+        0 => "0".into(),
+        _ => format!("{gap:+}").replace('-', "−"),
+    });
+    [
+        html! { a href=(GalleryQuery::covers(rule, torus).link(board)) { (board_name(board)) } },
+        html! { a href={ "/boards/" (board) "/" (id) "?rule=" (rule) } { b { (grouped(known.knights.unwrap_or_default())) } } },
+        claim(known),
+        html! { @if known.lower_bound > 0 { "≥ " (grouped(known.lower_bound)) } },
+        html! { @if let Some(published) = known.published { (grouped(published.knights)) } },
+        html! { (gap.unwrap_or_default()) },
+        html! { (format!("{:.3}", known.density().unwrap_or_default())) },
+        html! { @if let Some(published) = known.published { span.quiet { (source(published)) } } },
+    ]
 }

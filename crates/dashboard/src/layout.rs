@@ -1,10 +1,6 @@
 //! The frame round every page, and the parts that pages share.
 
-use std::{fmt::Display, time::Duration};
-
 use axum::response::{Html, IntoResponse, Response};
-use knights_board::{Board, CoverProblem, Rule};
-use knights_catalogue::timestamp;
 use maud::{DOCTYPE, Markup, html};
 
 const SECTIONS: [(&str, &str); 5] = [
@@ -73,8 +69,12 @@ impl IntoResponse for Page {
     }
 }
 
-/// A table that scrolls sideways by itself. A heading that starts with `#` is for numbers.
-pub fn table(headings: &[&str], rows: Markup) -> Markup {
+/// A table. A heading that starts with `#` is for numbers. On a phone each row wraps, and its
+/// numbers are labelled.
+pub fn table<R: IntoIterator<Item = Markup>>(
+    headings: &[&str],
+    rows: impl IntoIterator<Item = R>,
+) -> Markup {
     html! {
         .scroll { table {
             thead { tr {
@@ -82,7 +82,15 @@ pub fn table(headings: &[&str], rows: Markup) -> Markup {
                     th.number[heading.starts_with('#')] scope="col" { (heading.trim_start_matches('#')) }
                 }
             } }
-            tbody { (rows) }
+            tbody {
+                @for row in rows {
+                    tr {
+                        @for (cell, heading) in row.into_iter().zip(headings) {
+                            td.number[heading.starts_with('#')] data-label=[heading.strip_prefix('#')] { (cell) }
+                        }
+                    }
+                }
+            }
         } }
     }
 }
@@ -104,7 +112,7 @@ pub fn badge(label: &str) -> Markup {
 }
 
 /// Links of which one may be the present choice.
-pub fn choices<'a>(choices: impl IntoIterator<Item = (&'a str, String, bool)>) -> Markup {
+pub fn choices(choices: impl IntoIterator<Item = (String, String, bool)>) -> Markup {
     html! {
         nav.choices {
             @for (name, link, chosen) in choices {
@@ -112,46 +120,4 @@ pub fn choices<'a>(choices: impl IntoIterator<Item = (&'a str, String, bool)>) -
             }
         }
     }
-}
-
-pub fn empty(message: &str, command: &str) -> Markup {
-    html! { p.empty { (message) " " code { (command) } } }
-}
-
-pub fn board_name(board: Board) -> String {
-    format!("{}×{}", board.rows(), board.cols())
-}
-
-/// The query that chooses a rule and a surface.
-pub fn rules_query(rule: Rule, torus: bool) -> String {
-    format!("rule={rule}&torus={torus}")
-}
-
-pub fn problem_name(problem: CoverProblem) -> String {
-    problem.to_string().replacen('x', "×", 1)
-}
-
-/// A whole number, with commas between its thousands.
-pub fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    let groups = digits
-        .as_bytes()
-        .rchunks(3)
-        .rev()
-        .map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
-
-/// A length of time, to the precision that people care for.
-pub fn span(seconds: f64) -> String {
-    match Duration::try_from_secs_f64(seconds) {
-        _ if seconds < 0.9995 => format!("{:.0} ms", 1e3 * seconds),
-        _ if seconds < 60.0 => format!("{seconds:.1} s"),
-        Ok(span) => indicatif::HumanDuration(span).to_string(),
-        Err(_) => "ages".into(),
-    }
-}
-
-pub fn moment(millis: i64) -> String {
-    timestamp(millis).replace('T', " ").replace('Z', " UTC")
 }

@@ -5,27 +5,28 @@
 mod board;
 mod counts;
 mod covers;
+mod figures;
+mod gallery;
+mod gallery_query;
+mod hints;
 mod layout;
 mod plot;
+mod request;
 mod search;
+mod search_list;
 mod searches;
 mod solution;
 mod workers;
 
-use axum::{
-    Router,
-    http::{StatusCode, header},
-    response::{IntoResponse, Response},
-    routing::get,
-};
-use knights_catalogue::plain;
-use knights_coordinator::{Coordinator, Error, Transaction};
-use maud::html;
+use std::path::Path;
 
-use self::layout::Page;
+use axum::{Extension, Router, http::header, routing::get};
+use knights_coordinator::Coordinator;
 
-/// Every page. The coordinator's server decides who may see them.
-pub fn routes() -> Router<Coordinator> {
+use self::{hints::CommandHints, request::Failure};
+
+/// Every page of the coordinator of `database`. Its server decides who may see them.
+pub fn routes(database: &Path) -> Router<Coordinator> {
     let asset = |kind: &'static str, text: &'static str| {
         get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
     };
@@ -49,56 +50,6 @@ pub fn routes() -> Router<Coordinator> {
             "/icon.svg",
             asset("image/svg+xml", include_str!("icon.svg")),
         )
-        .fallback(async || Failure::not_found("There is no such page."))
-}
-
-type Result<T> = std::result::Result<T, Failure>;
-
-/// Why there is no page.
-struct Failure(StatusCode, String);
-
-impl Failure {
-    fn not_found(message: impl Into<String>) -> Self {
-        Self(StatusCode::NOT_FOUND, message.into())
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::NoSearch(_) => Self::not_found(error.to_string()),
-            _ => anyhow::Error::from(error).into(),
-        }
-    }
-}
-
-impl From<knights_board::ParseError> for Failure {
-    fn from(error: knights_board::ParseError) -> Self {
-        Error::from(error).into()
-    }
-}
-
-impl From<anyhow::Error> for Failure {
-    fn from(error: anyhow::Error) -> Self {
-        Self(StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}"))
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        let title = self.0.canonical_reason().unwrap_or("Failure");
-        (
-            self.0,
-            Page::new(title, "", html! { p.empty { (plain(&self.1)) } }).still(),
-        )
-            .into_response()
-    }
-}
-
-/// Runs `view` on one snapshot of the database.
-async fn read<T: Send + 'static>(
-    coordinator: Coordinator,
-    view: impl FnOnce(Transaction) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    coordinator.read(|tx| Ok(view(tx))).await?
+        .fallback(async || Failure::no_such_page())
+        .layer(Extension(CommandHints::new(database)))
 }

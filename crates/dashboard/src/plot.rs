@@ -5,9 +5,9 @@ use knights_catalogue::BestKnown;
 use knights_model::Improvement;
 use maud::{Markup, html};
 
-use super::layout::{moment, span};
+use crate::figures::{counted, grouped, moment, span};
 
-const LEFT: f64 = 46.0;
+const LEFT: f64 = 54.0;
 const RIGHT: f64 = 408.0;
 const TOP: f64 = 14.0;
 const BOTTOM: f64 = 164.0;
@@ -31,20 +31,28 @@ const TIMES: [(f64, &str); 13] = [
 
 pub fn plot(improvements: &[Improvement], cpu_seconds: f64, known: &BestKnown) -> Markup {
     let steps = descents(improvements);
-    let (Some(first), Some(last)) = (steps.first(), steps.last()) else {
+    let (first, last) = (steps.first(), steps.last());
+    let found = last.map(|last| last.knights);
+    let published = known.published.map(|published| published.knights);
+    // The search may never beat a cover that was stored before it.
+    let stored = known
+        .knights
+        .filter(|&stored| found.is_none_or(|found| stored < found));
+    let sizes = [first.map(|first| first.knights), found, published, stored]
+        .into_iter()
+        .flatten();
+    let (Some(mut least), Some(most)) = (sizes.clone().min(), sizes.max().map(|most| most + 1))
+    else {
         return html! {};
     };
-    let published = known.published.map(|published| published.knights);
-    let most = first.knights.max(published.unwrap_or(0)) + 1;
-    let mut least = last.knights.min(published.unwrap_or(u32::MAX));
     // A distant bound would flatten the curve.
-    let bound =
-        Some(known.lower_bound).filter(|&bound| bound > 0 && bound + 2 * (most - least) >= least);
+    let bound = Some(known.lower_bound)
+        .filter(|&bound| bound > 0 && (found.is_none() || bound + 2 * (most - least) >= least));
     least = least.min(bound.unwrap_or(least)).saturating_sub(1);
 
     let start = TIMES
         .iter()
-        .rfind(|(time, _)| *time <= first.cpu_seconds)
+        .rfind(|(time, _)| *time <= first.map_or(cpu_seconds / 100.0, |first| first.cpu_seconds))
         .map_or(EARLIEST, |(time, _)| *time);
     let end = cpu_seconds.max(10.0 * start);
     let tenths = |place: f64| (10.0 * place).round() / 10.0;
@@ -64,31 +72,38 @@ pub fn plot(improvements: &[Improvement], cpu_seconds: f64, known: &BestKnown) -
         .iter()
         .map(|step| format!("H{}V{}", x(step.cpu_seconds), y(step.knights)))
         .collect();
+    let levels = [
+        ("stored", "best stored", stored),
+        ("published", "published", published),
+        ("bound", "proved lower bound", bound),
+    ];
     html! {
-        svg.plot viewBox="0 0 428 200" role="img" aria-label={ "The best size fell from " (first.knights) " to " (last.knights) } {
+        svg.plot viewBox="0 0 428 200" role="img" aria-label="The best size against worker time" {
             @for size in (least.next_multiple_of(pitch)..=most).step_by(pitch as usize) {
                 path.rule d={ "M" (LEFT) " " (y(size)) "H" (RIGHT) } {}
-                text x=(LEFT - 6.0) y=(y(size) + 4.0) text-anchor="end" { (size) }
+                text x=(LEFT - 6.0) y=(y(size) + 4.0) text-anchor="end" { (grouped(size)) }
             }
             @for (time, label) in times.iter().step_by(times.len().div_ceil(7).max(1)) {
                 path.rule d={ "M" (x(*time)) " " (TOP) "V" (BOTTOM + 4.0) } {}
                 text x=(x(*time)) y=(BOTTOM + 17.0) text-anchor="middle" { (label) }
             }
             text x=(f64::midpoint(LEFT, RIGHT)) y="197" text-anchor="middle" { "worker time" }
-            @for (class, size) in [("published", published), ("bound", bound)] {
+            @for (class, _, size) in levels {
                 @if let Some(size) = size { path class=(class) d={ "M" (LEFT) " " (y(size)) "H" (RIGHT) } {} }
             }
-            path.found d={ "M" (x(first.cpu_seconds)) " " (y(first.knights)) (corners) "H" (x(cpu_seconds)) } {}
+            @if let Some(first) = first {
+                path.found d={ "M" (x(first.cpu_seconds)) " " (y(first.knights)) (corners) "H" (x(cpu_seconds)) } {}
+            }
             @for step in steps.iter().rev().take(MOST_DOTS) {
                 circle cx=(x(step.cpu_seconds)) cy=(y(step.knights)) r="3" {
-                    title { (step.knights) " knights after " (span(step.cpu_seconds)) ", at " (moment(step.found_at)) }
+                    title { (counted(step.knights, "knight")) " after " (span(step.cpu_seconds)) ", at " (moment(step.found_at)) }
                 }
             }
         }
         p.legend {
-            span.found { "found " (last.knights) }
-            @if let Some(size) = published { span.published { "published " (size) } }
-            @if let Some(size) = bound { span.bound { "proved lower bound " (size) } }
+            @for (class, name, size) in [("found", "found", found)].into_iter().chain(levels) {
+                @if let Some(size) = size { span class=(class) { (name) " " (grouped(size)) } }
+            }
         }
     }
 }

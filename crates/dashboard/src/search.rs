@@ -1,28 +1,32 @@
 //! One search: its progress, its history and its tables.
 
-use axum::extract::{Path, State};
-use knights_catalogue::{SearchView, cell, plain};
+use axum::{Extension, extract::State};
+use knights_catalogue::{SearchView, plain};
 use knights_coordinator::{Coordinator, Transaction};
 use knights_model::{SearchId, Stage};
-use knights_search::Description;
+use knights_search::{Description, Status};
 use maud::{Markup, html};
 use serde_json::Value;
 
-use super::{
-    Result, covers,
-    layout::{Page, badge, board_name, facts, grouped, moment, rules_query, span, table},
+use crate::{
+    covers,
+    figures::{board_name, figure, grouped, moment, rounded, sentence, span},
+    gallery_query::GalleryQuery,
+    hints::CommandHints,
+    layout::{Page, badge, facts, table},
     plot::plot,
-    read,
+    request::{Path, Result, read},
 };
 
 pub async fn page(
     State(coordinator): State<Coordinator>,
+    Extension(hints): Extension<CommandHints>,
     Path(id): Path<SearchId>,
 ) -> Result<Page> {
     read(coordinator, move |tx| {
         let search = tx.search(id, None, true)?;
         let summary = &search.summary;
-        let query = search.covers().map(|answer| rules_query(answer.problem.rule, answer.problem.torus));
+        let query = search.covers().map_or(GalleryQuery::tours(false), |it| GalleryQuery::covers(it.problem.rule, it.problem.torus));
         let figures: Vec<_> = summary.figures().into_iter().map(|(key, value)| (key.replace('_', " "), value)).collect();
         let settings = [
             ("started", moment(search.created_at)),
@@ -34,45 +38,27 @@ pub async fn page(
         let body = html! {
             .cards {
                 section.card {
-                    (status(&search))
+                    (status(&search, &hints))
                     (facts(settings.into_iter().chain(figures.iter().map(|(key, value)| (key.as_str(), figure(value))))))
-                    p { a href={ "/boards/" (search.board) "?" (query.unwrap_or_else(|| "tours=true".into())) } {
+                    p { a href=(query.link(search.board)) {
                         "Solutions of " (board_name(search.board)) " →"
                     } }
                 }
-                @if !search.improvements.is_empty() && search.covers().is_some() {
-                    section.card { h3 { "Best size over time" } (history(tx, &search)?) }
+                @let history = history(tx, &search)?;
+                @if !history.0.is_empty() {
+                    section.card { h3 { "Best size over time" } (history) }
                 }
             }
             @for detail in summary.tables.iter().filter(|detail| !detail.rows.is_empty()) {
                 @let headings: Vec<_> = detail.columns.iter().map(|column| format!("#{}", column.replace('_', " "))).collect();
                 h2.key { (detail.name.replace('_', " ")) }
-                (table(&headings.iter().map(String::as_str).collect::<Vec<_>>(), html! {
-                    @for row in &detail.rows { tr { @for value in row { td.number { (figure(value)) } } } }
-                }))
+                @let cell = |value: &Value| html! { (figure(value)) };
+                (table(&Vec::from_iter(headings.iter().map(String::as_str)), detail.rows.iter().map(|row| row.iter().map(cell))))
             }
         };
         Ok(Page::new(name(&search), "/", body))
     })
     .await
-}
-
-/// A value from a summary. A bound may have thousands of digits, which `--json` gives in full.
-fn figure(value: &Value) -> String {
-    let text = match value {
-        Value::Object(parts) => {
-            let parts = parts
-                .iter()
-                .map(|(name, part)| format!("{} {}", plain(name), cell(part)));
-            return parts.collect::<Vec<_>>().join(", ");
-        }
-        _ => cell(value),
-    };
-    match text.len() {
-        _ if !text.bytes().all(|byte| byte.is_ascii_digit()) => text,
-        digits @ 31.. => format!("{}… ({digits} digits)", &text[..12]),
-        _ => grouped(text),
-    }
 }
 
 /// The command, the method and the options.
@@ -96,45 +82,62 @@ pub fn name(search: &SearchView) -> String {
     )
 }
 
-/// The result so far, how fast it goes and how long is left.
-pub fn status(search: &SearchView) -> Markup {
-    let summary = &search.summary;
-    let is_open = search.stage == Stage::Open;
-    let fraction = summary.fraction.filter(|_| search.stage != Stage::Done);
-    let left = match (search.time_left(), summary.fraction) {
-        _ if !is_open => String::new(),
-        (Some(left), _) => format!("about {}", span(left.as_secs_f64())),
-        (None, Some(_)) => "not yet known".into(),
-        (None, None) => "no set end".into(),
-    };
+/// The result so far, how fast it goes and how long is left, or why it does not go.
+pub fn status(search: &SearchView, hints: &CommandHints) -> Markup {
+    let (is_open, hindrance) = (search.stage == Stage::Open, search.hindrance());
+    let fraction = search
+        .summary
+        .fraction
+        .filter(|_| search.stage != Stage::Done);
+    let if_open = |text: String| if is_open { text } else { String::new() };
     html! {
-        p.headline { (badge(search.stage.name())) " " (plain(&summary.headline)) }
+        p.headline { (badge(search.stage.name())) " " (sentence(&search.summary.headline)) }
         @if let Some(done) = fraction {
             p.meter { progress value=(done) {} span { (format!("{:.1}%", 100.0 * done)) } }
         }
-        @for trouble in search.hindrance().iter().chain(&search.failure) { p.trouble { (plain(trouble)) } }
+        @for trouble in hindrance.iter().chain(&search.failure) { p.trouble { (plain(trouble)) } }
         (facts([
             ("shards done", grouped(search.shards_done)),
             ("worker time", span(search.cpu_seconds)),
-            ("running", if is_open { grouped(search.running) } else { String::new() }),
-            ("rate", if is_open { rate(search) } else { String::new() }),
-            ("time left", left),
+            ("share of threads", if_open(rounded((100.0 * search.threads).round() / 100.0))),
+            ("rate", if_open(rate(search))),
+            ("time left", if_open(time_left(search))),
         ]))
+        @if is_open && search.threads == 0.0 && hindrance.is_none() {
+            .empty { "No worker is on this search. Start one with" (hints.worker()) }
+        }
+        @if let Some(reason) = search.pause_reason() {
+            .empty {
+                "It is paused because " (reason) "."
+                @if search.stored_status == Status::Searching {
+                    " A worker goes on with it after" (hints.command(&format!("resume {} --detach --time 10m", search.id)))
+                }
+            }
+        }
     }
 }
 
-/// A thread's average over the search's life, times the slices now running.
+/// A thread's average over the search's life, times its share of the threads.
 fn rate(search: &SearchView) -> String {
-    let rate = search.work as f64 / search.cpu_seconds * search.running as f64;
+    let rate = search.work as f64 / search.cpu_seconds * search.threads;
     let prefixes = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (scale, prefix) = prefixes
         .into_iter()
         .find(|&(scale, _)| rate >= scale)
         .unwrap_or((1.0, ""));
-    match search.running {
-        0 => "waiting for a worker".into(),
+    match search.threads {
+        0.0 => "waiting for a worker".into(),
         _ if !rate.is_finite() => "not yet known".into(),
         _ => format!("{:.1}{prefix} units/s", rate / scale),
+    }
+}
+
+fn time_left(search: &SearchView) -> String {
+    match (search.time_left(), search.time_allowed) {
+        (Some(left), _) => format!("about {}", span(left.as_secs_f64())),
+        (None, Some(allowed)) => format!("{} on a worker", span(allowed.as_secs_f64())),
+        (None, None) if search.endless => "no set end".into(),
+        (None, None) => "not yet known".into(),
     }
 }
 

@@ -1,20 +1,23 @@
 //! The front page: what is running, and what has stopped.
 
-use axum::extract::{Query, State};
-use knights_catalogue::{SearchView, plain};
-use knights_coordinator::{Coordinator, Transaction};
+use axum::{Extension, extract::State};
+use knights_board::{Board, CoverProblem};
+use knights_coordinator::Coordinator;
 use knights_model::{SearchId, Selection};
-use maud::{Markup, html};
+use maud::html;
 use serde::Deserialize;
 
-use super::{
-    Result, covers,
-    layout::{Page, badge, board_name, empty, grouped, span, table},
-    read, search,
+use crate::{
+    covers,
+    figures::grouped,
+    hints::CommandHints,
+    layout::Page,
+    request::{Query, Result, read},
+    search,
+    search_list::{Searches, list},
 };
 
 const CARDS: usize = 6;
-const ROWS: usize = 50;
 
 /// Where each list goes on.
 #[derive(Clone, Copy, Deserialize)]
@@ -23,29 +26,9 @@ pub struct Paging {
     stopped: Option<SearchId>,
 }
 
-/// A page of searches, newest first.
-pub struct Searches {
-    pub shown: Vec<SearchView>,
-    /// Where the next page starts, if there is one.
-    pub older: Option<SearchId>,
-}
-
-impl Searches {
-    pub fn select(tx: Transaction, selection: Selection, before: Option<SearchId>) -> Result<Self> {
-        let mut shown = tx.searches(selection, before.unwrap_or(SearchId::MAX), ROWS + 1)?;
-        let older = (shown.len() > ROWS).then(|| shown[ROWS - 1].id);
-        shown.truncate(ROWS);
-        Ok(Self { shown, older })
-    }
-
-    /// The link to the next page, whose query names the list with `key`.
-    pub fn more(&self, key: &str) -> Markup {
-        html! { @if let Some(id) = self.older { p { a href={ "?" (key) "=" (id) } { "Older searches →" } } } }
-    }
-}
-
 pub async fn page(
     State(coordinator): State<Coordinator>,
+    Extension(hints): Extension<CommandHints>,
     Query(paging): Query<Paging>,
 ) -> Result<Page> {
     read(coordinator, move |tx| {
@@ -54,24 +37,24 @@ pub async fn page(
         let open_count = tx.open_searches()?;
         let records = covers::all_known(tx)?.into_iter().filter(|(known, _)| known.is_record());
         let tiles = [
-            ("/", open_count as u64, "open searches"),
-            ("/workers", tx.live_threads()? as u64, "worker threads"),
-            ("/boards", tx.solution_counts(None)?.iter().map(|count| count.classes).sum(), "stored solutions"),
-            ("/covers", records.count() as u64, "published sizes beaten"),
+            ("/", open_count as u64, ["open search", "open searches"]),
+            ("/workers", tx.live_threads()? as u64, ["worker thread", "worker threads"]),
+            ("/boards", tx.solution_counts(None)?.iter().map(|count| count.classes).sum(), ["stored solution", "stored solutions"]),
+            ("/covers?only=beaten", records.count() as u64, ["published size beaten", "published sizes beaten"]),
         ];
         let uncarded = open.shown.split_off(open.shown.len().min(CARDS));
         let body = html! {
-            .tiles { @for (link, figure, name) in tiles { a href=(link) { b { (grouped(figure)) } (name) } } }
+            .tiles { @for (link, figure, names) in tiles { a href=(link) { b { (grouped(figure)) } (names[usize::from(figure != 1)]) } } }
             h2 { "Open" }
             @if open.shown.is_empty() {
-                (empty("No search is open. Queue one with", "knights cover 30 --detach"))
+                (hints.cover("No search is open. Queue one with", CoverProblem::plain(Board::new(30, 30))))
             }
             .cards {
                 @for shown in &open.shown {
                     @let shown = tx.search(shown.id, None, true)?;
                     section.card {
                         h3 { a href={ "/searches/" (shown.id) } { (search::name(&shown)) } }
-                        (search::status(&shown))
+                        (search::status(&shown, &hints))
                         (search::history(tx, &shown)?)
                     }
                 }
@@ -83,19 +66,4 @@ pub async fn page(
         Ok(Page::new("Searches", "/", body))
     })
     .await
-}
-
-pub fn list(searches: &[SearchView]) -> Markup {
-    let rows = html! {
-        @for search in searches {
-            tr {
-                td.whole { a href={ "/searches/" (search.id) } { "#" (search.id) " " (search::method(search)) } }
-                td { a href={ "/boards/" (search.board) } { (board_name(search.board)) } }
-                td { (badge(search.stage.name())) }
-                td.prose { (plain(&search.line())) }
-                td.number { (span(search.cpu_seconds)) }
-            }
-        }
-    };
-    html! { @if !searches.is_empty() { .stacks { (table(&["Search", "Board", "State", "Result", "#Worker time"], rows)) } } }
 }

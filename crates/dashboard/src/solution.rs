@@ -1,33 +1,23 @@
 //! One stored solution: its picture, its provenance and its files.
 
-use axum::{
-    extract::{Path, Query, State},
-    http::header,
-    response::IntoResponse,
-};
+use axum::{extract::State, http::header, response::IntoResponse};
 use knights_board::{Board, Problem, Rule, traits};
 use knights_catalogue::{DecodedSolution, Solved, plain};
 use knights_coordinator::{Coordinator, Transaction};
 use knights_model::{Solution, SolutionId};
-use knights_notation::Format;
+use knights_notation::{Format, write_heading};
 use maud::{Markup, html};
-use serde::Deserialize;
 
-use super::{
-    Failure, Result,
-    layout::{Page, board_name, facts, grouped, moment, problem_name, rules_query},
-    read,
+use crate::{
+    figures::{board_name, counted, grouped, moment, problem_name},
+    gallery_query::GalleryQuery,
+    layout::{Page, facts},
+    request::{Failure, Path, Query, Result, read},
 };
 
 /// Larger boards are drawn only when asked for, since a gallery of them would stall a browser.
 const LARGEST_THUMBNAIL: usize = 200 * 200;
 const LARGEST_PICTURE: usize = 500 * 500;
-
-#[derive(Deserialize)]
-pub struct Under {
-    #[serde(default)]
-    rule: Rule,
-}
 
 /// The solution of `board` with this number, if it satisfies `rule`.
 pub fn entry(tx: Transaction, board: Board, id: SolutionId, rule: Rule) -> Result<DecodedSolution> {
@@ -48,29 +38,33 @@ pub fn entry(tx: Transaction, board: Board, id: SolutionId, rule: Rule) -> Resul
 pub async fn page(
     State(coordinator): State<Coordinator>,
     Path((board, id)): Path<(Board, SolutionId)>,
-    Query(Under { rule }): Query<Under>,
+    Query(query): Query<GalleryQuery>,
 ) -> Result<Page> {
-    let entry = read(coordinator, move |tx| entry(tx, board, id, rule)).await?;
-    let query = match &entry.solved {
-        Solved::Cover(problem, _) => rules_query(rule, problem.torus),
-        Solved::Tour(..) => "tours=true".into(),
+    let entry = read(coordinator, move |tx| entry(tx, board, id, query.rule)).await?;
+    let tab = match &entry.solved {
+        Solved::Cover(problem, _) => GalleryQuery::covers(problem.rule, problem.torus),
+        Solved::Tour(shape, _) => GalleryQuery::tours(!shape.holes().is_empty()),
     };
-    let back = html! { p { a href={ "/boards/" (board) "?" (query) } { "← All of " (board_name(board)) } } };
+    let gallery = if query.tab() == tab { query } else { tab };
+    let back = html! { p { a href={ (gallery.link(board)) "#solution-" (id) } { "← The " (tab.name()) " of " (board_name(board)) } } };
     Ok(Page::new(title(&entry), "/boards", exhibit(&entry, back)).still())
 }
 
 pub async fn file(
     State(coordinator): State<Coordinator>,
     Path((board, id, format)): Path<(Board, SolutionId, String)>,
-    Query(Under { rule }): Query<Under>,
+    Query(query): Query<GalleryQuery>,
 ) -> Result<impl IntoResponse> {
     let format: Format = format
         .parse()
         .map_err(|error| Failure::not_found(format!("{error}")))?;
-    let entry = read(coordinator, move |tx| entry(tx, board, id, rule)).await?;
+    let entry = read(coordinator, move |tx| entry(tx, board, id, query.rule)).await?;
     let disposition = format!("inline; filename=\"{}\"", entry.file_name(format));
     let write = move || {
         let mut bytes = Vec::new();
+        if let Solved::Cover(problem, _) = entry.solved {
+            write_heading(&mut bytes, format, problem)?;
+        }
         entry.write(&mut bytes, format).map(|()| bytes)
     };
     let bytes = tokio::task::spawn_blocking(write)
@@ -98,21 +92,34 @@ pub async fn file(
 fn title(entry: &DecodedSolution) -> String {
     match &entry.solved {
         Solved::Cover(problem, _) => format!(
-            "A cover of {} by {} knights",
+            "A cover of {} by {}",
             problem_name(*problem),
-            entry.size
+            counted(entry.size, "knight")
         ),
-        Solved::Tour(_, tour) if entry.has(traits::CLOSED) => {
-            format!("A closed tour of {}", board_name(tour.board))
+        Solved::Tour(_, tour) => {
+            let sort = if entry.has(traits::CLOSED) {
+                "A closed"
+            } else {
+                "An open"
+            };
+            format!("{sort} tour of {}{}", board_name(tour.board), holes(entry))
         }
-        Solved::Tour(_, tour) => format!("An open tour of {}", board_name(tour.board)),
     }
 }
 
-/// The link to its page, or to one of its files.
-fn link(entry: &DecodedSolution, format: Option<Format>) -> String {
-    let mut link = format!("/boards/{}/{}", entry.board(), entry.id);
-    link.extend(format.map(|format| format!("/{format}")));
+/// Words for a tour's holes, if it has any.
+fn holes(entry: &DecodedSolution) -> String {
+    match &entry.solved {
+        Solved::Tour(shape, _) if !shape.holes().is_empty() => {
+            format!(" with {}", counted(shape.holes().len(), "hole"))
+        }
+        _ => String::new(),
+    }
+}
+
+/// The link to one of its files.
+fn link(entry: &DecodedSolution, format: Format) -> String {
+    let link = format!("/boards/{}/{}/{format}", entry.board(), entry.id);
     match entry.solved {
         Solved::Cover(problem, _) if problem.rule != Rule::Plain => {
             format!("{link}?rule={}", problem.rule)
@@ -122,9 +129,11 @@ fn link(entry: &DecodedSolution, format: Option<Format>) -> String {
 }
 
 fn picture(entry: &DecodedSolution, largest: usize) -> Markup {
+    let board = entry.board();
     html! {
-        @if entry.board().area() <= largest {
-            img src=(link(entry, Some(Format::Svg))) alt=(title(entry));
+        @if board.area() <= largest {
+            // With its shape known in advance, the page keeps its place as the pictures load.
+            img src=(link(entry, Format::Svg)) alt=(title(entry)) width=(board.cols() + 1) height=(board.rows() + 1);
         } @else {
             span.empty { "A large picture: open it" }
         }
@@ -136,14 +145,15 @@ fn symmetries(entry: &DecodedSolution) -> String {
     names.join(", ")
 }
 
-pub fn thumbnail(entry: &DecodedSolution) -> Markup {
+/// A small picture that leads to the solution's page, from the gallery that `query` names.
+pub fn thumbnail(entry: &DecodedSolution, query: GalleryQuery) -> Markup {
     html! {
-        a href=(link(entry, None)) {
+        a id={ "solution-" (entry.id) } href={ "/boards/" (entry.board()) "/" (entry.id) "?" (query.encoded()) } {
             (picture(entry, LARGEST_THUMBNAIL))
             span {
                 @match entry.clusters {
-                    Some(clusters) => { b { (entry.size) " knights" } ", " (clusters) @if clusters == 1 { " cluster" } @else { " clusters" } },
-                    None => b { @if entry.has(traits::CLOSED) { "closed" } @else { "open" } },
+                    Some(clusters) => { b { (counted(entry.size, "knight")) } ", " (counted(clusters, "cluster")) },
+                    None => { b { @if entry.has(traits::CLOSED) { "closed" } @else { "open" } } (holes(entry)) },
                 }
             }
             span.quiet { (symmetries(entry)) }
@@ -159,7 +169,7 @@ pub fn exhibit(entry: &DecodedSolution, heading: Markup) -> Markup {
         .filter(|&rule| entry.clusters.is_some() && entry.has(rule.traits()));
     html! {
         section.card.exhibit {
-            a.picture href=(link(entry, Some(Format::Svg))) { (picture(entry, LARGEST_PICTURE)) }
+            a.picture href=(link(entry, Format::Svg)) { (picture(entry, LARGEST_PICTURE)) }
             div {
                 (heading)
                 h3 { "Properties" }
@@ -180,7 +190,7 @@ pub fn exhibit(entry: &DecodedSolution, heading: Markup) -> Markup {
                 h3 { "Download" }
                 p.choices {
                     @for format in Format::ALL.into_iter().filter(|&format| entry.fits(format)) {
-                        a download href=(link(entry, Some(format))) { (format) }
+                        a download href=(link(entry, format)) { (format) }
                     }
                 }
             }

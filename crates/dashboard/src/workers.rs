@@ -1,14 +1,16 @@
-use axum::extract::{Query, State};
+use axum::{Extension, extract::State};
 use bytesize::ByteSize;
 use knights_catalogue::plain;
 use knights_coordinator::Coordinator;
+use knights_model::WorkerStatus;
 use maud::html;
 use serde::Deserialize;
 
-use super::{
-    Result,
-    layout::{Page, badge, empty, grouped, span, table},
-    read,
+use crate::{
+    figures::{counted, grouped, span},
+    hints::CommandHints,
+    layout::{Page, badge, table},
+    request::{Query, Result, read},
 };
 
 const ROWS: usize = 200;
@@ -20,7 +22,7 @@ const HEADINGS: &[&str] = &[
     "#Slices",
     "#Memory",
     "#Silent for",
-    "Version",
+    "#Version",
 ];
 
 #[derive(Deserialize)]
@@ -31,6 +33,7 @@ pub struct Skip {
 
 pub async fn page(
     State(coordinator): State<Coordinator>,
+    Extension(hints): Extension<CommandHints>,
     Query(Skip { skip }): Query<Skip>,
 ) -> Result<Page> {
     let workers = read(coordinator, |tx| Ok(tx.workers()?)).await?;
@@ -39,31 +42,29 @@ pub async fn page(
             .iter()
             .filter(|worker| worker.live && !worker.barred)
     };
-    let rows = html! {
-        @for worker in workers.iter().skip(skip).take(ROWS) {
-            tr {
-                td.name { (plain(&worker.name)) }
-                td { (badge(worker.state())) }
-                td.number { (worker.threads) }
-                td.number { (worker.running) }
-                td.number { (grouped(worker.slices)) }
-                td.number { (ByteSize(worker.memory).display().si()) }
-                td.number { (span(worker.silent_millis as f64 / 1e3)) }
-                td { (plain(&worker.version)) }
-            }
-        }
+    let row = |worker: &WorkerStatus| {
+        [
+            html! { span.name { (plain(&worker.name)) } },
+            badge(worker.state()),
+            html! { (grouped(worker.threads)) },
+            html! { (grouped(worker.running)) },
+            html! { (grouped(worker.slices)) },
+            html! { (ByteSize(worker.memory).display().si()) },
+            html! { (span(worker.silent_millis as f64 / 1e3)) },
+            html! { (plain(&worker.version)) },
+        ]
     };
     let body = html! {
-        @if workers.is_empty() {
-            (empty("No worker has joined. Start one with", "knights worker --access NAME.worker.json"))
+        @if live().next().is_none() {
+            .empty { "No worker is live. Start one with" (hints.worker()) }
         } @else {
             p.lead {
                 (grouped(live().count())) " live, with " (grouped(live().map(|worker| worker.running).sum::<u64>()))
-                " of " (grouped(live().map(|worker| u64::from(worker.threads)).sum::<u64>())) " threads busy."
+                " of " (counted(live().map(|worker| u64::from(worker.threads)).sum::<u64>(), "thread")) " busy."
             }
-            (table(HEADINGS, rows))
-            @if workers.len().saturating_sub(skip) > ROWS { p { a href={ "?skip=" (skip + ROWS) } { "More workers →" } } }
         }
+        @if !workers.is_empty() { (table(HEADINGS, workers.iter().skip(skip).take(ROWS).map(row))) }
+        @if workers.len().saturating_sub(skip) > ROWS { p { a href={ "?skip=" (skip + ROWS) } { "More workers →" } } }
     };
     Ok(Page::new("Workers", "/workers", body))
 }

@@ -32,5 +32,7 @@ pub use read::{
     Contents, Document, FILE_LIMIT, Hints, MAX_FAULTS, Part, ReadError, read, read_all, read_holes,
     read_object,
 };
-pub use write::{cover_json, cover_rows, digits, tour_json, write_cover, write_tour};
+pub use write::{
+    cover_json, cover_rows, digits, holds_tour, tour_json, write_cover, write_heading, write_tour,
+};
 pub use write_error::WriteError;

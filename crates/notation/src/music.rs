@@ -90,17 +90,31 @@ fn keys(tour: &Tour, scale: Scale) -> Result<impl Iterator<Item = u8>, WriteErro
         .map(move |square| (key + pitch(square.row)) as u8))
 }
 
+pub(crate) fn admit_midi(tour: &Tour, style: &Style) -> Result<(), WriteError> {
+    if tour.moves.len() >= MAX_MIDI_NOTES {
+        return Err(WriteError::Unsuitable(format!(
+            "the tour is past the limit of {MAX_MIDI_NOTES} notes for MIDI: take a smaller board"
+        )));
+    }
+    keys(tour, style.scale).map(drop)
+}
+
+pub(crate) fn admit_wav(tour: &Tour, style: &Style) -> Result<(), WriteError> {
+    if tour.moves.len() >= MAX_WAV_MINUTES * style.notes_a_minute() as usize {
+        return Err(WriteError::Unsuitable(format!(
+            "the tour is past the limit of {MAX_WAV_MINUTES} minutes for WAV: raise --tempo, or write MIDI"
+        )));
+    }
+    keys(tour, style.scale).map(drop)
+}
+
 pub(crate) fn write_midi(
     out: &mut dyn Write,
     tour: &Tour,
     style: &Style,
 ) -> Result<(), WriteError> {
     const BEAT: u16 = 480;
-    if tour.moves.len() >= MAX_MIDI_NOTES {
-        return Err(WriteError::Unsuitable(format!(
-            "the tour is past the limit of {MAX_MIDI_NOTES} notes for MIDI: take a smaller board"
-        )));
-    }
+    admit_midi(tour, style)?;
     let event = |delta: u16, kind| TrackEvent {
         delta: u32::from(delta).into(),
         kind,
@@ -137,11 +151,7 @@ pub(crate) fn write_midi(
 }
 
 pub(crate) fn write_wav(out: &mut dyn Write, tour: &Tour, style: &Style) -> Result<(), WriteError> {
-    if tour.moves.len() >= MAX_WAV_MINUTES * style.notes_a_minute() as usize {
-        return Err(WriteError::Unsuitable(format!(
-            "the tour is past the limit of {MAX_WAV_MINUTES} minutes for WAV: raise --tempo, or write MIDI"
-        )));
-    }
+    admit_wav(tour, style)?;
     let spec = hound::WavSpec {
         channels: 1,
         sample_rate: SAMPLE_RATE,

@@ -46,6 +46,26 @@ pub fn write_cover(
     Ok(())
 }
 
+/// Writes the comment that names `problem`, where a cover in `format` would not say that it is on a
+/// torus or under another rule.
+pub fn write_heading(out: &mut dyn Write, format: Format, problem: CoverProblem) -> io::Result<()> {
+    let is_silent = matches!(format, Format::Grid | Format::Csv | Format::Fen);
+    if is_silent && problem != CoverProblem::plain(problem.board) {
+        writeln!(out, "# cover {problem}")?;
+    }
+    Ok(())
+}
+
+/// Whether [`write_tour`] would take this tour, which may be past the limits of a picture or a sound.
+pub fn holds_tour(format: Format, tour: &Tour, style: &Style) -> bool {
+    match format {
+        Format::Svg | Format::Png => Picture::admit(tour.board).is_ok(),
+        Format::Midi => music::admit_midi(tour, style).is_ok(),
+        Format::Wav => music::admit_wav(tour, style).is_ok(),
+        _ => format.holds_tours(),
+    }
+}
+
 /// Writes `tour`, which has been verified on `shape`. `out` should be buffered.
 pub fn write_tour(
     out: &mut dyn Write,

@@ -1,7 +1,18 @@
 use serde::{Deserialize, Serialize};
 
 /// The subcommands that run searches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
 #[strum(serialize_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum SearchCommand {

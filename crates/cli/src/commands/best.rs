@@ -5,6 +5,7 @@ use knights_notation::Format;
 
 use crate::{
     best_cover::BestCover,
+    boards::Boards,
     client::{Client, Rpc},
     exit::Exit,
     listing::{Listing, cell},
@@ -14,10 +15,21 @@ use crate::{
 
 /// Print a board's best stored cover, or the table of all boards
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  knights best\n  knights best 20 -o cover.svg")]
+#[command(
+    after_help = "Examples:\n  knights best\n  knights best 20..50 --unproved\n  knights best 20 -o cover.svg"
+)]
 pub struct Args {
-    /// A side, or rows and columns as in 6x8
-    board: Option<Board>,
+    /// A side, or rows and columns as in 6x8. A range such as 10..26 gives their table
+    board: Option<Boards>,
+    /// Only the covers that beat a published size, or whose board has none
+    #[arg(long)]
+    new: bool,
+    /// Only the covers that are proved optimal
+    #[arg(long)]
+    optimal: bool,
+    /// Only the covers that are not
+    #[arg(long, conflicts_with = "optimal")]
+    unproved: bool,
     #[command(flatten)]
     rules: Rules,
     #[command(flatten)]
@@ -63,7 +75,7 @@ impl Rules {
 
 impl Args {
     pub async fn run(self, client: &Client) -> Result<Exit> {
-        let Some(board) = self.board else {
+        let (&Some(Boards::One(board)), false) = (&self.board, self.is_filtered()) else {
             return self.table(client).await;
         };
         self.destination.check("a cover", Format::holds_covers)?;
@@ -94,15 +106,34 @@ impl Args {
         Ok(Exit::Done)
     }
 
+    const fn is_filtered(&self) -> bool {
+        self.new || self.optimal || self.unproved
+    }
+
+    fn wants(&self, known: &BestKnown) -> bool {
+        self.board
+            .as_ref()
+            .is_none_or(|boards| boards.holds(known.problem.board))
+            && (!self.new || known.is_record() || known.published.is_none())
+            && (!self.optimal || known.is_optimal())
+            && (!self.unproved || !known.is_optimal())
+    }
+
     async fn table(self, client: &Client) -> Result<Exit> {
         if self.destination.output.is_some() || self.destination.format.is_some() {
             return Err(Exit::Usage.because("-o and --format write one cover; give its board"));
         }
         let known = self.rules.best_known(client).await?;
-        self.listing.print(
-            BestCover::COLUMNS,
-            known.iter().map(BestKnown::record).collect(),
-        )?;
+        let none = match known.is_empty() {
+            true => "no cover is stored under these rules; `knights cover 20` finds one",
+            false => "no stored cover is of that sort",
+        };
+        let records = known
+            .iter()
+            .filter(|known| self.wants(known))
+            .map(BestKnown::record);
+        self.listing
+            .print_or(BestCover::COLUMNS, records.collect(), none)?;
         Ok(Exit::Done)
     }
 }

@@ -74,7 +74,7 @@ impl Args {
                 error = coordinator.broken() => failure = Err(error),
             }
         };
-        let served = server.run(knights_dashboard::routes(), stop).await;
+        let served = server.run(knights_dashboard::routes(&database), stop).await;
         coordinator.close().await;
         served.and(failure.map_err(Into::into))?;
         Ok(interrupt.exit().unwrap_or(Exit::Done))

@@ -82,14 +82,14 @@ enum ClientCommand {
     Import(import::Args),
     Export(export::Args),
     Searches(searches::Args),
-    /// Stop a search, keeping its place
-    #[command(after_help = "Example:\n  knights pause 7")]
+    /// Stop searches, keeping their places
+    #[command(after_help = "Example:\n  knights pause 7 8")]
     Pause(steer::Args),
     Resume(resume::Args),
-    /// End a search for good. The same command then starts a new one
-    #[command(after_help = "Example:\n  knights cancel 7")]
+    /// End searches for good. The same command then starts a new one
+    #[command(after_help = "Example:\n  knights cancel 7 8")]
     Cancel(steer::Args),
-    /// Drop a search's progress and claims, keeping its solutions
+    /// Drop searches' progress and claims, keeping their solutions
     #[command(after_help = "Example:\n  knights forget 7")]
     Forget(steer::Args),
     Audit(audit::Args),

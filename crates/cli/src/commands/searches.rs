@@ -1,16 +1,21 @@
-use std::{io::IsTerminal, time::Duration};
+use std::{io::IsTerminal, str::FromStr, time::Duration};
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use knights_catalogue::SearchView;
 use knights_model::Stage;
 use knights_proto::WatchRequest;
+use knights_search::{Description, SearchCommand};
 use serde_json::{Value, json};
+use strum::VariantNames;
 
 use crate::{
+    boards::Boards,
     client::Client,
     exit::Exit,
     listing::{Listing, Record, cell, record, table},
     output::{print, print_json, timestamp},
+    terminal,
 };
 
 const COLUMNS: &[&str] = &[
@@ -25,17 +30,39 @@ const COLUMNS: &[&str] = &[
     "progress",
 ];
 
+/// On a terminal, one column says what is searched, so that the progress has room.
+const NARROW_COLUMNS: &[&str] = &["search", "state", "question", "progress"];
+
 /// List the searches, or show one in detail
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  knights searches\n  knights searches 7 --watch")]
+#[command(
+    after_help = "Examples:\n  knights searches --state open --command cover\n  knights searches 7 --watch"
+)]
 pub struct Args {
     /// The search to show
     id: Option<i64>,
+    /// Only searches in this state. Give several with commas
+    #[arg(long, conflicts_with = "id", value_delimiter = ',', value_parser = named::<Stage>())]
+    state: Vec<Stage>,
+    /// Only searches of this command. Give several with commas
+    #[arg(long, conflicts_with = "id", value_delimiter = ',', value_parser = named::<SearchCommand>())]
+    command: Vec<SearchCommand>,
+    /// Only searches on this board, either way round, or on a range such as 10..26
+    #[arg(long, conflicts_with = "id")]
+    board: Option<Boards>,
     /// Refresh every second, for as long as a search shown is open
     #[arg(long, conflicts_with_all = ["json", "csv"])]
     watch: bool,
     #[command(flatten)]
     listing: Listing,
+}
+
+/// Reads one of a type's names, and lists them in the help.
+fn named<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }
 
 impl Args {
@@ -48,9 +75,7 @@ impl Args {
             }
             match (self.id, &searches[..]) {
                 (Some(_), [one]) if !self.listing.csv => self.show(one)?,
-                _ => self
-                    .listing
-                    .print(COLUMNS, searches.iter().map(describe).collect())?,
+                _ => self.list(&searches)?,
             }
             if !self.watch || searches.iter().all(|search| search.stage != Stage::Open) {
                 return Ok(Exit::Done);
@@ -62,7 +87,9 @@ impl Args {
 
     async fn fetch(&self, client: &Client) -> Result<Vec<SearchView>> {
         let Some(search) = self.id else {
-            return client.searches().await;
+            let mut searches = client.searches().await?;
+            searches.retain(|search| self.wants(search));
+            return Ok(searches);
         };
         let look = WatchRequest {
             search,
@@ -70,6 +97,30 @@ impl Args {
             ..WatchRequest::default()
         };
         Ok(vec![client.watch(look).await?])
+    }
+
+    fn wants(&self, search: &SearchView) -> bool {
+        (self.state.is_empty() || self.state.contains(&search.stage))
+            && (self.command.is_empty() || self.command.contains(&search.command))
+            && self
+                .board
+                .as_ref()
+                .is_none_or(|boards| boards.holds(search.board))
+    }
+
+    fn list(&self, searches: &[SearchView]) -> Result<()> {
+        let is_filtered =
+            !self.state.is_empty() || !self.command.is_empty() || self.board.is_some();
+        let none = match is_filtered {
+            true => "no search is of that sort",
+            false => "no search is stored; `knights cover 20` starts one",
+        };
+        let (columns, describe): (_, fn(&_) -> _) = match self.listing.is_on_terminal() {
+            true => (NARROW_COLUMNS, describe_briefly),
+            false => (COLUMNS, describe),
+        };
+        self.listing
+            .print_or(columns, searches.iter().map(describe).collect(), none)
     }
 
     fn show(&self, search: &SearchView) -> Result<()> {
@@ -89,7 +140,8 @@ impl Args {
         let width = keys.keys().map(String::len).max().unwrap_or_default();
         for (key, value) in &keys {
             let key = key.replace('_', " ");
-            print(format_args!("{key:width$}  {}", cell(value)))?;
+            let line = format!("{key:width$}  {}", cell(value));
+            print(terminal::wrap(&line, width + 2, std::io::stdout()))?;
         }
         for (detail, rows) in tables {
             let columns = Vec::from_iter(detail.columns.iter().map(String::as_str));
@@ -97,6 +149,30 @@ impl Args {
         }
         Ok(())
     }
+}
+
+fn describe_briefly(search: &SearchView) -> Record {
+    let Description {
+        method, options, ..
+    } = &search.description;
+    let words = [
+        &search.command.to_string(),
+        &search.board.to_string(),
+        method,
+    ];
+    let words = words
+        .into_iter()
+        .chain(options)
+        .filter(|word| !word.is_empty());
+    let reason = search
+        .pause_reason()
+        .map_or(String::new(), |reason| format!(" ({reason})"));
+    record(json!({
+        "search": search.id,
+        "state": search.stage.name(),
+        "question": words.cloned().collect::<Vec<_>>(),
+        "progress": search.line() + &reason,
+    }))
 }
 
 fn describe(search: &SearchView) -> Record {

@@ -212,7 +212,8 @@ impl Args {
     fn write_whole(&self, shape: &Shape, tour: &knights_board::Tour) -> Result<bool> {
         tour.verify(shape)
             .map_err(|fault| wrong(self.board, fault))?;
-        if !self.json || self.destination.file().is_some() {
+        let width = self.board.cols() as usize * (shape.area().ilog10() as usize + 2) - 1;
+        if (!self.json || self.destination.file().is_some()) && !self.destination.withholds(width) {
             self.destination.write(|out, format| {
                 Ok(match self.method {
                     Method::FourKnights if format.is_picture() => {

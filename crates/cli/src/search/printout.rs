@@ -12,7 +12,7 @@ use crate::{
     files::{self, Content},
     listing::{Listing, Record},
     logs::note,
-    output::{print, print_json},
+    output::{print_json, print_prose},
 };
 
 /// What a search command prints.
@@ -96,6 +96,7 @@ impl Printout {
         let drawn = self
             .cover
             .filter(|_| as_text || products.solution.file().is_some())
+            .filter(|(problem, _)| !products.solution.withholds(problem.board.cols() as usize))
             .map_or(Ok(()), |(problem, cover)| {
                 products.solution.write_cover(problem, &cover)
             });
@@ -105,7 +106,7 @@ impl Printout {
             }
             _ if listing.json => print_json(&self.record.into())?,
             _ if listing.csv => listing.print(self.columns, vec![self.record])?,
-            Some(text) => print(text)?,
+            Some(text) => print_prose(&text)?,
             None => {}
         }
         self.notes.iter().for_each(note);

@@ -95,7 +95,7 @@ async fn admit(
 ) -> Response {
     let is_valid = |token: &&str| secrets.role(token) == Some(Role::Reader);
     let query = request.uri().query().unwrap_or_default().split('&');
-    let linked = query
+    let linked = (query.clone())
         .filter_map(|pair| pair.strip_prefix("token="))
         .find(is_valid);
     if let Some(token) = linked {
@@ -108,7 +108,9 @@ async fn admit(
             "{COOKIE}{token}; Path={path}; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
         );
         let asked = request.uri().path();
-        let page = format!("{path}{}", asked.strip_prefix(&path).unwrap_or(asked));
+        let mut page = format!("{path}{}", asked.strip_prefix(&path).unwrap_or(asked));
+        let others: Vec<_> = query.filter(|pair| !pair.starts_with("token=")).collect();
+        page.extend((!others.is_empty()).then(|| format!("?{}", others.join("&"))));
         return ([(header::SET_COOKIE, cookie)], Redirect::to(&page)).into_response();
     }
     if !shown_tokens(request.headers()).any(|token| is_valid(&token)) {

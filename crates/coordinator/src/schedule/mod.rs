@@ -3,5 +3,6 @@
 pub mod dispatch;
 pub mod pacing;
 pub mod report;
+pub mod shares;
 pub mod time_limit;
 pub mod workers;

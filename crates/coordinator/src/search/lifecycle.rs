@@ -9,7 +9,7 @@ use knights_store::SearchRow;
 use crate::{
     audit::log::LogEntry,
     error::{Result, usage},
-    schedule::time_limit,
+    schedule::{shares::Shares, time_limit},
     search::{loaded::LoadedSearch, view},
     transaction::Transaction,
 };
@@ -53,7 +53,11 @@ pub fn submit(
     let mut loaded = LoadedSearch::load(tx, row)?;
     take_up(&mut loaded, request, &goal)?;
     loaded.settle()?;
-    Ok((view::of(&loaded, Some(&goal), false)?, created))
+    // A command's own workers have yet to join, so its share is left for the first look.
+    Ok((
+        view::of(&loaded, Some(&goal), false, &Shares::new())?,
+        created,
+    ))
 }
 
 fn retry(tx: Transaction, id: SearchId) -> Result<SearchRow> {
@@ -171,7 +175,8 @@ pub fn steer(tx: Transaction, id: SearchId, action: Action) -> Result<()> {
 }
 
 fn stop(tx: Transaction, mut row: SearchRow, stage: Stage) -> Result<()> {
-    (row.stage, row.deadline, row.millis_left) = (stage, None, None);
+    row.stage = stage;
+    time_limit::lift(&mut row);
     tracing::info!(search = row.id, kind = row.kind, ?stage, "search changed");
     tx.db.save_search(&row)?;
     tx.kind_of(&row)

@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::{
     audit::log::LogEntry,
     error::{Result, usage},
+    schedule::time_limit,
     search::stored_covers::with_covers,
     transaction::Transaction,
 };
@@ -165,7 +166,7 @@ impl<'a> LoadedSearch<'a> {
             tracing::info!(search = self.row.id, kind = self.row.kind, stage = ?self.row.stage, "search changed");
         }
         if self.row.stage != Stage::Open {
-            (self.row.deadline, self.row.millis_left) = (None, None);
+            time_limit::lift(&mut self.row);
             let summary = self.search.summary(&self.facts()?)?;
             let shown = json!({ "headline": summary.headline, "fields": summary.figures() });
             db.save_summary(self.row.id, &shown.to_string())?;

@@ -1,16 +1,25 @@
 //! A search as commands and the dashboard see it.
 
+use std::time::Duration;
+
 use knights_catalogue::SearchView;
 use knights_model::{SearchId, Stage};
 use knights_search::Facts;
 
 use crate::{
-    error::Result, schedule::pacing::SUSPECT_LOSSES, search::loaded::LoadedSearch,
+    error::Result,
+    schedule::{pacing::SUSPECT_LOSSES, shares::Shares},
+    search::loaded::LoadedSearch,
     transaction::Transaction,
 };
 
 /// The view of a search, judged by `goal` if one is given. Only its `detail` has the large parts.
-pub fn of(loaded: &LoadedSearch, goal: Option<&str>, detail: bool) -> Result<SearchView> {
+pub fn of(
+    loaded: &LoadedSearch,
+    goal: Option<&str>,
+    detail: bool,
+    shares: &Shares,
+) -> Result<SearchView> {
     let (db, row, search) = (loaded.tx.db, &loaded.row, &loaded.search);
     let stored = loaded.facts()?;
     let asked = Facts {
@@ -34,6 +43,10 @@ pub fn of(loaded: &LoadedSearch, goal: Option<&str>, detail: bool) -> Result<Sea
         shards_done: row.shards_done,
         outstanding: u64::from(row.stage != Stage::Done) * row.outstanding as u64,
         running: db.running(row.id)?,
+        threads: shares.get(&row.id).copied().unwrap_or(0.0),
+        time_allowed: row
+            .millis_left
+            .map(|left| Duration::from_millis(left as u64)),
         suspect: db.suspects(row.id, SUSPECT_LOSSES)?,
         work: row.work,
         cpu_seconds: row.busy_micros as f64 / 1e6,
@@ -52,6 +65,9 @@ pub fn of(loaded: &LoadedSearch, goal: Option<&str>, detail: bool) -> Result<Sea
         && let Some(next) = db.next_shard(row.id, u64::MAX)?
     {
         view.needs_memory = db.unmet_need(&next, loaded.tx.now)?;
+        if view.needs_memory.is_some() {
+            view.threads = view.running as f64;
+        }
     }
     Ok(view)
 }

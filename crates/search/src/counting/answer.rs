@@ -71,7 +71,10 @@ impl CountAnswer {
         let mut headline = format!("exact count: {count} {tours}");
         let directed = self.directed().filter(|it| it != count && !closed);
         headline.extend(directed.map(|directed| format!(", or {directed} with directions")));
-        headline.extend(self.classes().map(|all| format!(", in {all} classes")));
+        headline.extend(
+            self.classes()
+                .map(|all| format!(", in {}", knights_board::plural(all, "class"))),
+        );
         headline
     }
 

@@ -1,4 +1,4 @@
-use knights_board::{Board, Cover, CoverProblem, Rule, Symmetry};
+use knights_board::{Board, Cover, CoverProblem, Rule, Symmetry, plural};
 use knights_cover::{Instance, InstanceError};
 use serde::{Deserialize, Serialize};
 
@@ -97,7 +97,7 @@ impl Context<Target> {
         let found = size.map_or("no cover yet".into(), |size| self.credit(size));
         match (size, bound) {
             (Some(size), _) if size == self.lower_bound && self.own_best == Some(size) => {
-                format!("{size} knights, proved optimal")
+                format!("{}, proved optimal", plural(size, "knight"))
             }
             (Some(size), _) if size == self.lower_bound => format!("{found}, proved optimal"),
             (_, Some(bound @ 1..)) => format!("{found}, at least {bound} proved"),
@@ -107,10 +107,11 @@ impl Context<Target> {
 
     /// Words for the best cover at hand, which say "found" only of what this search found.
     pub fn credit(&self, size: u32) -> String {
-        let stored = format!("{size} knights in a stored cover");
+        let knights = |size| plural(size, "knight");
+        let stored = format!("{} in a stored cover", knights(size));
         match self.own_best {
-            Some(own) if own <= size => format!("{size} knights found"),
-            Some(own) => format!("{own} knights found; {stored}"),
+            Some(own) if own <= size => format!("{} found", knights(size)),
+            Some(own) => format!("{} found; {stored}", knights(own)),
             None => stored,
         }
     }

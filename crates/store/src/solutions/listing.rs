@@ -15,18 +15,7 @@ impl Db<'_> {
         after: Cursor,
         limit: usize,
     ) -> Result<(Vec<Solution>, Option<Cursor>)> {
-        let sorts: Vec<u32> = self.all(
-            "SELECT DISTINCT traits FROM solution_counts
-             WHERE family = ?1 AND traits & ?2 = ?2 AND traits & ?3 = 0 AND size = coalesce(?4, size)",
-            (&filter.family, filter.with_traits, filter.without_traits, filter.size),
-            |row| row.get(0),
-        )?;
-        // There are few sorts, and an index holds each in order: merge their heads.
-        let mut places = Vec::new();
-        for traits in sorts {
-            places.extend(self.head(filter, traits, after, limit + 1)?);
-        }
-        places.sort_unstable();
+        let places = self.places(filter, after, limit + 1)?;
         let (mut page, mut bytes) = (Vec::new(), 0);
         for place in places.iter().take(limit) {
             page.extend(
@@ -43,6 +32,30 @@ impl Db<'_> {
             .filter(|_| page.len() < places.len())
             .map(|last| places[last]);
         Ok((page, next))
+    }
+
+    /// The place after the first `count` solutions. This alone takes time in proportion to them.
+    pub fn skip_solutions(self, filter: &Filter, count: usize) -> Result<Cursor> {
+        let places = self.places(filter, Cursor::default(), count)?;
+        Ok(places.last().copied().unwrap_or_default())
+    }
+
+    /// The first `limit` places after `after`.
+    fn places(self, filter: &Filter, after: Cursor, limit: usize) -> Result<Vec<Cursor>> {
+        let sorts: Vec<u32> = self.all(
+            "SELECT DISTINCT traits FROM solution_counts
+             WHERE family = ?1 AND traits & ?2 = ?2 AND traits & ?3 = 0 AND size = coalesce(?4, size)",
+            (&filter.family, filter.with_traits, filter.without_traits, filter.size),
+            |row| row.get(0),
+        )?;
+        // There are few sorts, and an index holds each in order: merge their heads.
+        let mut places = Vec::new();
+        for traits in sorts {
+            places.extend(self.head(filter, traits, after, limit)?);
+        }
+        places.sort_unstable();
+        places.truncate(limit);
+        Ok(places)
     }
 
     /// The first `limit` places after `after` among solutions with exactly these traits.

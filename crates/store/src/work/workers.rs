@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use knights_model::{Millis, SearchId};
 use rusqlite::params;
 
@@ -97,6 +99,16 @@ impl Db<'_> {
             "SELECT coalesce(sum(threads), 0) FROM workers WHERE until >= ?",
             [now],
         )
+    }
+
+    /// The live threads that serve only one search, by search, and under `None` those that serve any.
+    /// A barred worker serves none.
+    pub fn threads_serving(self, now: Millis) -> Result<HashMap<Option<SearchId>, usize>> {
+        let query = "SELECT serves, sum(threads) FROM workers WHERE until >= ? AND name NOT IN barred GROUP BY serves";
+        Ok(self
+            .all(query, [now], |row| row.try_into())?
+            .into_iter()
+            .collect())
     }
 
     /// Whether a live worker has this name.

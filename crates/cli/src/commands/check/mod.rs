@@ -5,7 +5,7 @@ mod tour;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use knights_board::{Board, Cover, CoverClass, CoverProblem, Rule, Symmetry};
+use knights_board::{Board, Cover, CoverClass, CoverProblem, Rule, Symmetry, plural};
 use knights_notation::{MAX_FAULTS, Part, cover_json};
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ use crate::{
     exit::{self, Exit},
     files,
     listing::{Record, record},
-    output::{plain, print, print_json},
+    output::{plain, print_json, print_prose},
     reading::{Found, Reading, file_name},
 };
 
@@ -79,8 +79,8 @@ impl Args {
                 documents.into()
             })
         } else {
-            print(
-                verdicts
+            print_prose(
+                &verdicts
                     .iter()
                     .map(Verdict::text)
                     .collect::<Vec<_>>()
@@ -197,7 +197,7 @@ fn judge_cover(problem: CoverProblem, cover: &Cover) -> Verdict {
         kind: "cover",
         board,
         faults,
-        title: format!("cover of {problem} with {} knights", cover.size()),
+        title: format!("cover of {problem} with {}", plural(cover.size(), "knight")),
         details,
         record: keys,
     }

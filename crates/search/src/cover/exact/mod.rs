@@ -167,7 +167,10 @@ impl Kind for Exact {
         );
         let scope = if symmetric { " with this symmetry" } else { "" };
         let mut headline = match cover.map(|cover| cover.size()) {
-            Some(size) if size == bound => format!("{size} knights, proved optimal{scope}"),
+            Some(size) if size == bound => format!(
+                "{}, proved optimal{scope}",
+                knights_board::plural(size, "knight")
+            ),
             Some(size) => format!("{}, at least {bound} proved{scope}", context.credit(size)),
             None if proving && bound == 0 => "no cover yet".into(),
             None if proving => format!("no cover yet, at least {bound} proved{scope}"),
