@@ -2,19 +2,27 @@
 
 use knights_board::Shape;
 
-use super::{Form, Result, Table, excerpt, lines::Page, refuse, table};
+use crate::read::{
+    Result, excerpt,
+    grid::table::{self, Table},
+    layout::{form::Form, outline::TextOutline},
+    refuse,
+};
 
 const EXPECTED: &str = "a holes file has # for a missing square and . for a present one";
 
-pub(super) fn read(text: &str) -> Result<Shape> {
-    let page = Page::new(text, None);
-    let mut grids = page.blocks.iter().filter(|block| block.form == Form::Grid);
+pub fn read(text: &str) -> Result<Shape> {
+    let outline = TextOutline::new(text, None);
+    let mut grids = outline
+        .paragraphs
+        .iter()
+        .filter(|paragraph| paragraph.form == Form::Grid);
     let Some(grid) = grids.next() else {
         refuse!("found no board: {EXPECTED}");
     };
     if let Some(line) = grids
         .flat_map(|grid| &grid.lines)
-        .chain(&page.doubts)
+        .chain(&outline.doubts)
         .next()
     {
         refuse!(

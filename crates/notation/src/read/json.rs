@@ -4,8 +4,12 @@ use knights_board::Board;
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Map, Value};
 
-use super::{
-    Context, Document, Line, Part, ReadError, Result, context::Kind, digits, parts, refuse, walk,
+use crate::read::{
+    Document, Part, ReadError, Result,
+    given::{Given, Subject},
+    line::TextLine,
+    list::digits,
+    read_text, refuse, walk,
 };
 
 /// The keys that can hold the solution itself.
@@ -16,7 +20,7 @@ const LONGEST_STEP: usize = 100;
 
 /// The length of the object, or array of objects, that starts `text`. A broken one goes on to its
 /// fault, and then while its lines are indented.
-pub(super) fn length(text: &str) -> Option<usize> {
+pub fn length(text: &str) -> Option<usize> {
     let start = text.trim_start_matches([' ', '\t']);
     let object = start.strip_prefix('[').map_or(start, str::trim_start);
     let (_, after) = object
@@ -53,7 +57,7 @@ pub(super) fn length(text: &str) -> Option<usize> {
 }
 
 /// The solution in an object, or each one in an array.
-pub(super) fn parts(line: Line, context: &Context) -> Vec<Part> {
+pub fn parts(line: TextLine, given: &Given) -> Vec<Part> {
     let part = |place, object, document| Part {
         place,
         object,
@@ -63,7 +67,7 @@ pub(super) fn parts(line: Line, context: &Context) -> Vec<Part> {
         part(
             format!("item {number}"),
             Some(value.to_string()),
-            document(&value, context.clone()),
+            document(&value, given.clone()),
         )
     };
     let place = format!("line {}", line.number);
@@ -77,18 +81,18 @@ pub(super) fn parts(line: Line, context: &Context) -> Vec<Part> {
         Ok(object) => vec![part(
             place,
             Some(line.text.into()),
-            document(&object, context.clone()),
+            document(&object, given.clone()),
         )],
     }
 }
 
-fn document(value: &Value, context: Context) -> Result<Document> {
+fn document(value: &Value, given: Given) -> Result<Document> {
     let text = match value {
-        Value::Object(object) => return from_object(object, context),
+        Value::Object(object) => return from_object(object, given),
         Value::Array(rows) if !rows.iter().all(Value::is_number) => {
             let lines = rows.iter().map(as_line).collect::<Vec<_>>().join("\n");
             // Where the holes are named, a null stands on each.
-            if context.shape.is_some() {
+            if given.shape.is_some() {
                 lines.replace("null", "#")
             } else {
                 lines
@@ -96,7 +100,7 @@ fn document(value: &Value, context: Context) -> Result<Document> {
         }
         _ => as_line(value),
     };
-    let contents = parts::read(&text, &context)?;
+    let contents = read_text(&text, &given)?;
     match contents.unread {
         Some(_) => refuse!("the JSON's solution has something other than squares in it"),
         None => contents.only(),
@@ -112,7 +116,7 @@ fn as_line(value: &Value) -> String {
     }
 }
 
-fn from_object(object: &Map<String, Value>, mut context: Context) -> Result<Document> {
+fn from_object(object: &Map<String, Value>, mut given: Given) -> Result<Document> {
     let get = |key: &str| {
         object
             .iter()
@@ -128,39 +132,39 @@ fn from_object(object: &Map<String, Value>, mut context: Context) -> Result<Docu
         Some(rows @ Value::Array(items)) if !items.iter().all(Value::is_number) => {
             bodies.push(("board", rows))
         }
-        Some(size) => context.set_board(as_line(size).replace(',', "x").parse::<Board>()?)?,
+        Some(size) => given.set_board(as_line(size).replace(',', "x").parse::<Board>()?)?,
         None => {}
     }
-    context.kind = match get("kind").and_then(Value::as_str) {
-        Some("cover") => Some(Kind::Cover),
-        Some("tour") => Some(Kind::Tour),
+    given.kind = match get("kind").and_then(Value::as_str) {
+        Some("cover") => Some(Subject::Cover),
+        Some("tour") => Some(Subject::Tour),
         _ => None,
     };
-    context.rule = get("rule").map(|rule| as_line(rule).parse()).transpose()?;
-    context.torus = match get("torus") {
-        None => context.torus,
-        Some(Value::Bool(torus)) => *torus || context.torus,
+    given.rule = get("rule").map(|rule| as_line(rule).parse()).transpose()?;
+    given.torus = match get("torus") {
+        None => given.torus,
+        Some(Value::Bool(torus)) => *torus || given.torus,
         Some(_) => refuse!("\"torus\" must be true or false"),
     };
-    context.start = context
+    given.start = given
         .start
         .or(get("start").and_then(Value::as_str).map(String::from));
-    if let (Some(board), Some(Value::Array(holes))) = (context.board, get("holes")) {
+    if let (Some(board), Some(Value::Array(holes))) = (given.board, get("holes")) {
         let names: Vec<_> = holes.iter().map(as_line).collect();
-        context.set_holes(board, names.iter().map(String::as_str))?;
+        given.set_holes(board, names.iter().map(String::as_str))?;
     }
 
     let mut agreed: Option<(&str, Document)> = None;
     for (key, value) in bodies {
         let found = match value {
             Value::String(text) if key == "digits" => {
-                digits::tour([text.as_str()].into_iter(), &context)?
+                digits::tour([text.as_str()].into_iter(), &given)?
             }
             _ => document(
                 value,
-                Context {
+                Given {
                     start: None,
-                    ..context.clone()
+                    ..given.clone()
                 },
             )?,
         };

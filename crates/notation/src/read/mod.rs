@@ -1,33 +1,20 @@
 //! Reading covers and tours as people and programs write them.
-//!
-//! [`form`] tells what each line holds, and [`lines`] groups the lines into blocks of one form.
-//! [`boards`] cuts a block into its boards, and has each read by the module for its form. [`parts`]
-//! then decides which readings are the file's boards, and which are titles and notes.
 
-mod arrays;
-mod boards;
-mod context;
-mod cuts;
-mod digits;
-mod fen;
-mod form;
-mod glyphs;
-mod gutters;
+mod given;
+mod grid;
 mod holes;
 mod json;
-mod lines;
-mod lists;
-mod matrix;
-mod numbers;
-mod parts;
-mod row;
-mod table;
-mod variables;
+mod layout;
+mod line;
+mod list;
 mod walk;
 
 use knights_board::{Board, Cover, ParseError, Rule, Shape, Tour};
 
-use self::{context::Context, form::Form, lines::Line, table::Table};
+use self::{
+    given::Given,
+    layout::{form::Form, outline::TextOutline},
+};
 
 /// The most bytes that a file may hold.
 pub const FILE_LIMIT: u64 = 1 << 30;
@@ -148,7 +135,7 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Document> {
 
 /// Reads every cover and tour in a file.
 pub fn read_all(bytes: &[u8], hints: &Hints) -> Result<Contents> {
-    parts::read(&decode(bytes)?, &Context::new(hints)?)
+    read_text(&decode(bytes)?, &Given::new(hints)?)
 }
 
 /// Reads a drawing of a board with holes.
@@ -166,12 +153,16 @@ pub fn read_object(bytes: &[u8]) -> Option<serde_json::Value> {
             .ok()
             .map(serde_json::Value::Object)
     };
-    object(&text).or_else(|| match &lines::Page::new(&text, None).blocks[..] {
-        [block] if block.form == Form::Json && block.lines.len() == 1 => {
-            object(block.lines[0].text)
+    object(&text).or_else(|| match &TextOutline::new(&text, None).paragraphs[..] {
+        [paragraph] if paragraph.form == Form::Json && paragraph.lines.len() == 1 => {
+            object(paragraph.lines[0].text)
         }
         _ => None,
     })
+}
+
+fn read_text(text: &str, given: &Given) -> Result<Contents> {
+    layout::parts::read(text, given)
 }
 
 fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {

@@ -2,14 +2,10 @@
 
 use knights_board::{Shape, Square, Tour, TourFault, TourVerifier};
 
-use super::{Document, MAX_FAULTS};
+use crate::read::{Document, MAX_FAULTS};
 
 /// The first faults of the walk through `squares`.
-pub(super) fn faults(
-    shape: &Shape,
-    visits: usize,
-    squares: impl Iterator<Item = Square>,
-) -> Vec<String> {
+pub fn faults(shape: &Shape, visits: usize, squares: impl Iterator<Item = Square>) -> Vec<String> {
     let board = shape.board();
     // The verifier keeps a bit for each square, and a short walk can span a vast board.
     if shape.area() > 4 * visits + (1 << 20) {
@@ -28,7 +24,7 @@ pub(super) fn faults(
 }
 
 /// The tour of `shape` through `squares`, which may end by returning to the first.
-pub(super) fn judge(shape: Shape, mut squares: &[Square]) -> Document {
+pub fn judge(shape: Shape, mut squares: &[Square]) -> Document {
     if squares.len() > 3
         && squares[0] == squares[squares.len() - 1]
         && knights_board::Move::between(squares[squares.len() - 2], squares[0]).is_some()
@@ -44,7 +40,7 @@ pub(super) fn judge(shape: Shape, mut squares: &[Square]) -> Document {
     Document::Tour { shape, tour }
 }
 
-pub(super) fn wrong(shape: Shape, faults: impl IntoIterator<Item = String>) -> Document {
+pub fn wrong(shape: Shape, faults: impl IntoIterator<Item = String>) -> Document {
     Document::WrongTour {
         shape,
         faults: faults.into_iter().take(MAX_FAULTS).collect(),

@@ -2,68 +2,32 @@
 
 use knights_board::{Board, Shape, Square};
 
-use super::{
-    Context, Document, MAX_FAULTS, Result, Table, glyphs::shows_a_square, row::number, table, walk,
+use crate::read::{
+    Document, MAX_FAULTS, Result,
+    given::Given,
+    grid::{
+        entry::Entry,
+        table::{self, Table},
+    },
+    walk,
 };
 
-/// What a cell of the matrix says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Entry {
-    Visit(u32),
-    /// The word for the first visit, in place of its number.
-    Start,
-    /// The word for the last.
-    End,
-    /// A mark such as `#`.
-    Hole,
-    /// Nothing, which is a hole only if the user says so.
-    Blank,
-    /// `-1` or a sign such as `.`, which programs leave on the squares that they never reached.
-    Unreached,
-}
-
-impl Entry {
-    fn new(word: &str) -> Self {
-        let marked = || {
-            let rest = word.strip_suffix(['-', '*'])?;
-            number(rest.strip_prefix(['-', '*']).unwrap_or(rest))
-        };
-        let is = |words: [&str; 2]| words.iter().any(|other| word.eq_ignore_ascii_case(other));
-        match number(word).or_else(marked) {
-            Some(visit) => Self::Visit(visit),
-            None if word.is_empty() => Self::Blank,
-            None if is(["start", "s"]) => Self::Start,
-            None if is(["end", "e"]) => Self::End,
-            None if word == "-1" || shows_a_square(word) => Self::Unreached,
-            None => Self::Hole,
-        }
-    }
-}
-
-/// Whether a word marks the first or the last visit, as `start`, `end` and `*64*` do.
-pub(super) fn is_end_mark(word: &str) -> bool {
-    matches!(
-        Entry::new(word),
-        Entry::Visit(_) | Entry::Start | Entry::End
-    )
-}
-
-pub(super) fn read(mut table: Table, context: &Context) -> Result<Document> {
+pub fn read(mut table: Table, given: &Given) -> Result<Document> {
     let size = (table.rows.len(), table.rows[0].cells.len());
-    if context
+    if given
         .board
         .is_none_or(|board| size != (board.rows() as usize, board.cols() as usize))
     {
         table = table.without_margins()?;
     }
-    let rows = table.filled(Entry::new, Entry::Blank, context.allows_short_rows());
+    let rows = table.filled(Entry::new, Entry::Blank, given.allows_short_rows());
     drop(table);
     let board = table::board(rows.iter().map(Vec::len))?;
     if rows.iter().any(|row| row.len() != rows[0].len()) {
         return Ok(walk::wrong(Shape::full(board), ragged_rows(board, &rows)));
     }
-    context.expect(board)?;
-    Ok(judge(board, &rows.concat(), context))
+    given.expect(board)?;
+    Ok(judge(board, &rows.concat(), given))
 }
 
 fn ragged_rows(board: Board, rows: &[Vec<Entry>]) -> impl Iterator<Item = String> {
@@ -75,16 +39,16 @@ fn ragged_rows(board: Board, rows: &[Vec<Entry>]) -> impl Iterator<Item = String
     })
 }
 
-fn judge(board: Board, entries: &[Entry], context: &Context) -> Document {
+fn judge(board: Board, entries: &[Entry], given: &Given) -> Document {
     let cells = || board.squares().zip(entries.iter().copied());
     // Where the numbers run to the size of the whole board, one is missing and nothing is a hole.
     let last = board.area() - usize::from(entries.contains(&Entry::Visit(0)));
     let counts_every_square = entries.contains(&Entry::Visit(last as u32));
-    let is_hole = |entry| entry == Entry::Hole || entry == Entry::Blank && context.blanks_are_holes;
+    let is_hole = |entry| entry == Entry::Hole || entry == Entry::Blank && given.blanks_are_holes;
     let holes = cells()
         .filter(|&(_, entry)| is_hole(entry) && !counts_every_square)
         .map(|(square, _)| square);
-    let shape = context
+    let shape = given
         .shape
         .clone()
         .unwrap_or_else(|| Shape::new(board, holes));
@@ -131,13 +95,13 @@ fn judge(board: Board, entries: &[Entry], context: &Context) -> Document {
                     ),
                 }
             }
-            _ if faults.is_empty() && context.shape.is_none() => format!(
+            _ if faults.is_empty() && given.shape.is_none() => format!(
                 "{} is never visited: only {} of the {} squares are numbered ({})",
                 name(),
                 present().filter(|&(_, entry)| !is_unknown(entry)).count(),
                 shape.area(),
                 match entry {
-                    Entry::Blank if !context.blanks_are_holes =>
+                    Entry::Blank if !given.blanks_are_holes =>
                         "if blanks are holes, add --blanks-are-holes",
                     _ => "if the others are holes, write # on them or add --holes",
                 }

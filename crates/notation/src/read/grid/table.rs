@@ -4,24 +4,27 @@ use std::collections::HashMap;
 
 use knights_board::Board;
 
-use super::{
-    Line, Result, excerpt,
-    matrix::is_end_mark,
+use crate::read::{
+    Result, excerpt,
+    grid::{
+        entry::is_end_mark,
+        row::{Field, GridRow, is_count, is_packed, number},
+    },
+    line::TextLine,
     refuse,
-    row::{Cell, Row, is_count, is_packed, number},
 };
 
 /// The rows of a grid. There is at least one.
 #[derive(Debug)]
-pub(super) struct Table<'a> {
-    pub rows: Vec<Row<'a>>,
+pub struct Table<'a> {
+    pub rows: Vec<GridRow<'a>>,
     /// The line that each row is on.
     pub lines: Vec<usize>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(lines: &[Line<'a>]) -> Result<Self> {
-        let mut rows: Vec<_> = lines.iter().map(|line| Row::new(line.text)).collect();
+    pub fn new(lines: &[TextLine<'a>]) -> Result<Self> {
+        let mut rows: Vec<_> = lines.iter().map(|line| GridRow::new(line.text)).collect();
         for (row, line) in rows.iter().zip(lines) {
             if let Some(stray) = row.strays().find(|word| !is_end_mark(word)) {
                 refuse!(
@@ -34,7 +37,7 @@ impl<'a> Table<'a> {
         if let [line] = lines {
             // MATLAB, MiniZinc and a list of strings put all the rows on one line.
             let cut = |separator| {
-                let rows = line.text.split(separator).map(Row::new);
+                let rows = line.text.split(separator).map(GridRow::new);
                 let rows = rows.filter(|row| row.words().next().is_some());
                 rows.map(|row| row.is_row().then_some(row))
                     .collect::<Option<Vec<_>>>()
@@ -56,7 +59,7 @@ impl<'a> Table<'a> {
         let is_binary = |word: &str| word.bytes().all(|byte| matches!(byte, b'0' | b'1'));
         let is_visit =
             |word: &str| !is_binary(word) && number(word).is_some_and(|number| number > 1);
-        let mut words = self.rows.iter().flat_map(Row::words);
+        let mut words = self.rows.iter().flat_map(GridRow::words);
         let is_one_square = words.clone().filter(|&word| word != "#").eq(["1"]);
         is_one_square || words.any(is_visit)
     }
@@ -76,7 +79,7 @@ impl<'a> Table<'a> {
         if self.rows.len() > 1 && counts(self.rows[self.rows.len() - 1].words()) {
             self.rows.pop();
         }
-        let worded = |row: &&mut Row| row.words().next().is_some();
+        let worded = |row: &&mut GridRow| row.words().next().is_some();
         if counts(self.rows.iter().filter_map(|row| row.words().next())) {
             for row in self.rows.iter_mut().filter(worded) {
                 row.cells.drain(
@@ -104,7 +107,7 @@ impl<'a> Table<'a> {
     /// Gives each sign its own cell, where signs stand with nothing between them.
     pub fn sign_by_sign(mut self) -> Self {
         for row in &mut self.rows {
-            let signs = |&cell: &Cell| {
+            let signs = |&cell: &Field| {
                 let text = &row.text[cell.start as usize..cell.end as usize];
                 let is_one = text.is_empty() || !is_packed(text);
                 let each = text
@@ -112,7 +115,7 @@ impl<'a> Table<'a> {
                     .filter(move |_| !is_one)
                     .map(move |(at, c)| {
                         let start = cell.start + at as u32;
-                        Cell {
+                        Field {
                             start,
                             end: start + c.len_utf8() as u32,
                         }
@@ -136,12 +139,12 @@ impl<'a> Table<'a> {
             .rows
             .iter()
             .any(|row| row.cells.len() != self.rows[0].cells.len());
-        let edges: [fn(Cell) -> u32; 2] = [|cell| cell.end, |cell| cell.start];
+        let edges: [fn(Field) -> u32; 2] = [|cell| cell.end, |cell| cell.start];
         let columns = edges
             .into_iter()
             .filter(|_| is_ragged || pad)
             .find_map(|edge| self.aligned(edge));
-        let place = |row: &Row<'a>| {
+        let place = |row: &GridRow<'a>| {
             let mut entries = Vec::with_capacity(row.cells.len());
             for &cell in &row.cells {
                 if let Some(column) = &columns {
@@ -161,7 +164,7 @@ impl<'a> Table<'a> {
     }
 
     /// The column of each cell, if their edges line up as in a printed table and some row skips one.
-    fn aligned(&self, edge: fn(Cell) -> u32) -> Option<impl Fn(Cell) -> usize + use<>> {
+    fn aligned(&self, edge: fn(Field) -> u32) -> Option<impl Fn(Field) -> usize + use<>> {
         let cells = || self.rows.iter().flat_map(|row| row.cells.iter().copied());
         let pairs = self.rows.iter().flat_map(|row| row.cells.windows(2));
         let pitch = pairs
@@ -170,10 +173,10 @@ impl<'a> Table<'a> {
             .filter(|&pitch| pitch > 0)?;
         let first = cells().map(edge).min()?;
         let column = move |cell| ((edge(cell) - first) / pitch) as usize;
-        let fits = |cell: Cell| {
+        let fits = |cell: Field| {
             (edge(cell) - first).is_multiple_of(pitch) && cell.end - cell.start <= pitch
         };
-        let skips = |row: &Row| {
+        let skips = |row: &GridRow| {
             row.cells
                 .last()
                 .is_some_and(|&last| column(last) >= row.cells.len())
@@ -195,7 +198,7 @@ impl<'a> Table<'a> {
     pub fn without_margins(mut self) -> Result<Self> {
         let rows = self.rows.into_iter().zip(self.lines);
         (self.rows, self.lines) = rows.filter(|(row, _)| row.words().next().is_some()).unzip();
-        let filled = |cell: &Cell| !cell.is_empty();
+        let filled = |cell: &Field| !cell.is_empty();
         let left = self
             .rows
             .iter()
@@ -218,7 +221,7 @@ impl<'a> Table<'a> {
 }
 
 /// The board with a row for each of `widths`, and as many columns as most rows have.
-pub(super) fn board(widths: impl ExactSizeIterator<Item = usize>) -> Result<Board> {
+pub fn board(widths: impl ExactSizeIterator<Item = usize>) -> Result<Board> {
     let (rows, mut tally) = (widths.len(), HashMap::new());
     widths.for_each(|width| *tally.entry(width).or_insert(0usize) += 1);
     let cols = tally
@@ -229,7 +232,7 @@ pub(super) fn board(widths: impl ExactSizeIterator<Item = usize>) -> Result<Boar
 }
 
 /// The board of a `table` whose rows must all have the same number of squares.
-pub(super) fn rectangle(
+pub fn rectangle(
     table: &Table,
     widths: impl ExactSizeIterator<Item = usize> + Clone,
 ) -> Result<Board> {

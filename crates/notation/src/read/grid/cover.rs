@@ -1,54 +1,23 @@
 //! A cover as a grid with a sign for each square.
 
-use std::{borrow::Borrow, sync::LazyLock};
+use std::borrow::Borrow;
 
 use knights_board::{Board, Square};
 
-use super::{
-    Context, Document, Line, Result, Table, refuse,
-    row::{Row, number},
-    table,
+use crate::read::{
+    Document, Result,
+    given::Given,
+    grid::{
+        row::{GridRow, number},
+        signs::{BLANKS, KNIGHTS, MARKS, are_signs},
+        table::{self, Table},
+    },
+    line::TextLine,
+    refuse,
 };
-
-/// Signs that can only be knights.
-const KNIGHTS: &str = "nk♘♞";
-/// Other signs for a knight. Each is one only if no sign before it is in the grid.
-const MARKS: &str = "x*@#●■1";
-/// Signs for an empty square. Beside another of them, `o` is a knight.
-const BLANKS: &str = "o0.-_+·•○□–—… ";
 
 /// No taller board is printed before it is solved.
 const LARGEST_UNSOLVED: usize = 100;
-
-pub(super) fn are_glyphs(word: &str) -> bool {
-    /// A bit for each sign that is ASCII.
-    static ASCII: LazyLock<u128> = LazyLock::new(|| {
-        (0..128)
-            .filter(|&code| is_glyph(char::from(code)))
-            .map(|code| 1 << code)
-            .sum()
-    });
-    fn is_glyph(c: char) -> bool {
-        [KNIGHTS, MARKS, BLANKS]
-            .iter()
-            .any(|set| set.contains(c.to_ascii_lowercase()))
-    }
-    let ascii = *ASCII;
-    word.chars().all(|c| {
-        if c.is_ascii() {
-            ascii >> c as u32 & 1 == 1
-        } else {
-            is_glyph(c)
-        }
-    })
-}
-
-/// Whether the word has a sign for an empty square or for a knight, neither of which is a hole.
-pub(super) fn shows_a_square(word: &str) -> bool {
-    word.chars()
-        .map(|c| c.to_ascii_lowercase())
-        .any(|c| KNIGHTS.contains(c) || BLANKS.contains(c))
-}
 
 /// A rectangle of signs in lower case, with a space for an empty cell.
 struct Signs {
@@ -58,13 +27,13 @@ struct Signs {
 
 impl Signs {
     fn new(table: &Table) -> Result<Self> {
-        let signs_of = |row: &Row| {
+        let signs_of = |row: &GridRow| {
             let mut signs = Vec::new();
             for word in row.cells.iter().map(|&cell| row.word(cell)) {
                 match word {
                     "" => signs.push(' '),
                     "0.0" | "1.0" if row.cells.len() > 1 => signs.extend(word.chars().next()),
-                    _ if word == "-1" && row.cells.len() > 1 || !are_glyphs(word) => {
+                    _ if word == "-1" && row.cells.len() > 1 || !are_signs(word) => {
                         signs.push(match number(word) {
                             Some(0) => '0',
                             Some(1) => '1',
@@ -105,16 +74,14 @@ impl Signs {
 }
 
 /// Whether the rows have empty cells and knights, and no sign for an empty square.
-pub(super) fn blanks_are_empty_cells<'a, R: Borrow<Row<'a>>>(
-    rows: impl Iterator<Item = R>,
-) -> bool {
+pub fn blanks_are_empty_cells<'a, R: Borrow<GridRow<'a>>>(rows: impl Iterator<Item = R>) -> bool {
     let is_knight = |c: char| !BLANKS.contains(c.to_ascii_lowercase());
     let mut has_empty_cell = false;
     for row in rows {
         let row = row.borrow();
         if !row
             .words()
-            .all(|word| are_glyphs(word) && word.len() < 4 && word.chars().all(is_knight))
+            .all(|word| are_signs(word) && word.len() < 4 && word.chars().all(is_knight))
         {
             return false;
         }
@@ -125,7 +92,7 @@ pub(super) fn blanks_are_empty_cells<'a, R: Borrow<Row<'a>>>(
 }
 
 /// Whether a grid has one sign on all its squares, or on all but a start.
-pub(super) fn is_unsolved(lines: &[Line]) -> bool {
+pub fn is_unsolved(lines: &[TextLine]) -> bool {
     let Some(Ok(table)) = (2..=LARGEST_UNSOLVED)
         .contains(&lines.len())
         .then(|| Table::new(lines))
@@ -133,18 +100,18 @@ pub(super) fn is_unsolved(lines: &[Line]) -> bool {
         return false;
     };
     let table = table.without_labels().sign_by_sign();
-    let words = || table.rows.iter().flat_map(Row::words);
+    let words = || table.rows.iter().flat_map(GridRow::words);
     let is_usual = |usual| words().filter(|&word| word != usual).nth(1).is_none();
     words().take(2).any(is_usual)
 }
 
-pub(super) fn cover(mut table: Table, context: &Context) -> Result<Document> {
+pub fn read(mut table: Table, given: &Given) -> Result<Document> {
     let blanks_are_empty_cells = blanks_are_empty_cells(table.rows.iter());
     if !blanks_are_empty_cells {
         table = table.without_margins()?;
     }
     let grid = Signs::new(&table)?;
-    if blanks_are_empty_cells && context.board.is_none() && !grid.board.is_square() {
+    if blanks_are_empty_cells && given.board.is_none() && !grid.board.is_square() {
         refuse!(
             "the empty squares are empty cells, so the board's edges are unclear: if it is {0}, add --board {0}; else put . on the empty squares",
             grid.board
@@ -163,5 +130,5 @@ pub(super) fn cover(mut table: Table, context: &Context) -> Result<Document> {
         (_, marks, blanks) if marks.is_empty() && blanks.chars().count() > 1 => present("o•"),
         (_, marks, _) => marks,
     };
-    context.cover(grid.board, grid.squares(|sign| knights.contains(sign)))
+    given.cover(grid.board, grid.squares(|sign| knights.contains(sign)))
 }

@@ -3,28 +3,28 @@
 
 use knights_board::{Board, Square};
 
-use super::{
-    Context, Document, Line, Result, Table,
-    context::Kind,
-    lists::{self, knight_moves},
+use crate::read::{
+    Document, Result,
+    given::{Given, Subject},
+    grid::{
+        row::{GridRow, is_count, number},
+        table::Table,
+    },
+    line::TextLine,
+    list::{
+        pairs::{self, numbers_in},
+        squares::{self, knight_moves},
+    },
     refuse,
-    row::{Row, is_count, number},
 };
 
 /// A shorter column that counts could be a cover's rows, and not the numbers of steps.
 const FEWEST_STEPS: usize = 5;
 
-/// The runs of digits in a text.
-pub(super) fn numbers_in(text: &str) -> impl Iterator<Item = u32> {
-    let runs = text.split(|c: char| !c.is_ascii_digit());
-    runs.filter(|run| !run.is_empty())
-        .map(|run| run.parse().unwrap_or(u32::MAX))
-}
-
 /// Lines such as `Step 3: row 2, column 0`.
-pub(super) fn worded(lines: &[Line], context: &Context) -> Result<Document> {
+pub fn worded(lines: &[TextLine], given: &Given) -> Result<Document> {
     let rows = lines.iter().map(|line| numbers_in(line.text).collect());
-    match steps(rows.collect(), context) {
+    match steps(rows.collect(), given) {
         Some(document) => document,
         None => refuse!(
             "the numbers from line {} on are not squares: give each step its square's name, or its row and column",
@@ -34,9 +34,9 @@ pub(super) fn worded(lines: &[Line], context: &Context) -> Result<Document> {
 }
 
 /// `None` if the table is a grid, and no list.
-pub(super) fn list(table: &Table, context: &Context) -> Option<Result<Document>> {
+pub fn list(table: &Table, given: &Given) -> Option<Result<Document>> {
     let numbers = || {
-        let mut words: Vec<_> = table.rows.iter().flat_map(Row::words).collect();
+        let mut words: Vec<_> = table.rows.iter().flat_map(GridRow::words).collect();
         // TSPLIB ends a tour with -1.
         words.pop_if(|last| *last == "-1");
         words.into_iter().map(number).collect::<Option<Vec<_>>>()
@@ -46,39 +46,39 @@ pub(super) fn list(table: &Table, context: &Context) -> Option<Result<Document>>
     let is_column = width == 1 && is_even();
     let is_flat = height == 1 && width > 2 || height > 1 && is_column;
     if is_column
-        && context.kind == Some(Kind::Cover)
+        && given.kind == Some(Subject::Cover)
         && number(table.rows[0].words().next()?) == Some(height as u32 - 1)
     {
-        Some(places(&numbers()?, true, context))
+        Some(places(&numbers()?, true, given))
     } else if !table.holds_visits() {
-        flat_cover(&is_flat.then(numbers)??, context)
+        flat_cover(&is_flat.then(numbers)??, given)
     } else if is_flat {
-        Some(places(&numbers()?, is_column, context))
+        Some(places(&numbers()?, is_column, given))
     } else {
         let rows = || Some(numbers()?.chunks_exact(width).map(<[_]>::to_vec).collect());
-        let steps = ((2..=5).contains(&width) && is_even()).then(|| steps(rows()?, context));
+        let steps = ((2..=5).contains(&width) && is_even()).then(|| steps(rows()?, given));
         steps.flatten().or_else(|| {
             // A long list may be wrapped at any width, but a matrix must not pass as its transpose.
-            context
+            given
                 .board
                 .filter(|board| ![board.rows(), board.cols()].contains(&(width as u32)))?;
-            let tour = places(&numbers()?, false, context);
+            let tour = places(&numbers()?, false, given);
             matches!(tour, Ok(Document::Tour { .. })).then_some(tour)
         })
     }
 }
 
 /// A 0 or a 1 for each square of the board that the user names.
-fn flat_cover(signs: &[u32], context: &Context) -> Option<Result<Document>> {
-    let board = context
+fn flat_cover(signs: &[u32], given: &Given) -> Option<Result<Document>> {
+    let board = given
         .board
         .filter(|board| board.area() == signs.len() && signs.iter().all(|&sign| sign < 2))?;
     let knights = board.squares().zip(signs).filter(|&(_, &sign)| sign == 1);
-    Some(context.cover(board, knights.map(|(square, _)| square)))
+    Some(given.cover(board, knights.map(|(square, _)| square)))
 }
 
 /// Rows that each give a square, or a move from one square to another, and perhaps the step's number.
-fn steps(mut rows: Vec<Vec<u32>>, context: &Context) -> Option<Result<Document>> {
+fn steps(mut rows: Vec<Vec<u32>>, given: &Given) -> Option<Result<Document>> {
     let is_long = rows.len() >= FEWEST_STEPS;
     rows.first()?;
     let chains = |rows: &[Vec<u32>]| {
@@ -102,23 +102,23 @@ fn steps(mut rows: Vec<Vec<u32>>, context: &Context) -> Option<Result<Document>>
     }
     let numbers = rows.concat();
     match (rows[0].len(), chains(&rows)) {
-        (1, _) | (2, true) if is_long => Some(places(&numbers, false, context)),
-        (2, false) | (4, true) => Some(lists::paired(numbers.as_chunks().0, context)),
+        (1, _) | (2, true) if is_long => Some(places(&numbers, false, given)),
+        (2, false) | (4, true) => Some(pairs::paired(numbers.as_chunks().0, given)),
         _ => None,
     }
 }
 
 /// Squares by their place in reading order, from 1, or from 0 if there is a 0.
-fn places(mut numbers: &[u32], is_column: bool, context: &Context) -> Result<Document> {
-    let Some(board) = context.board else {
+fn places(mut numbers: &[u32], is_column: bool, given: &Given) -> Result<Document> {
+    let Some(board) = given.board else {
         refuse!(
             "{} numbers in one list do not say how large their board is: add --board, as in --board 8",
             numbers.len()
         );
     };
-    let mut context = context.clone();
+    let mut given = given.clone();
     let could_be_tour =
-        context.kind != Some(Kind::Cover) && 2 * numbers.len() > board.area().max(24) - 2;
+        given.kind != Some(Subject::Cover) && 2 * numbers.len() > board.area().max(24) - 2;
     if let Some((&count, rest)) = numbers
         .split_first()
         .filter(|_| is_column || numbers.len() > board.area())
@@ -148,9 +148,9 @@ fn places(mut numbers: &[u32], is_column: bool, context: &Context) -> Result<Doc
         .collect();
     let squares = likeliest(board, &places);
     if is_column && squares.len() < board.area() && 2 * knight_moves(&squares) <= squares.len() {
-        context.kind.get_or_insert(Kind::Cover);
+        given.kind.get_or_insert(Subject::Cover);
     }
-    lists::list(board, squares, &context)
+    squares::list(board, squares, &given)
 }
 
 /// A list with each number once could be the squares in order, each square's visit, or each square's

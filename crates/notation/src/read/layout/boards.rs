@@ -1,33 +1,38 @@
-//! A block of lines as one board or several.
+//! A paragraph of lines as one board or several.
 //!
 //! The layout only suggests where one board ends and the next begins. A cut is made where it gives
 //! valid solutions, and where that does not settle it, the user is asked.
 
 use knights_board::CoverProblem;
 
-use super::{
-    Context, Document, Form, Line, Part, ReadError, Result, cuts, digits, glyphs, gutters, json,
-    lines::Block, lists,
+use crate::read::{
+    Document, Part, ReadError, Result,
+    given::Given,
+    grid::cover,
+    json,
+    layout::{cuts, form::Form, gutters, outline::Paragraph},
+    line::TextLine,
+    list::digits,
 };
 
-/// So many lines are tried alone before a block is taken for one board.
+/// So many lines are tried alone before a paragraph is taken for one board.
 const LINES_TRIED: usize = 8;
 
 /// What some lines say.
-pub(super) struct Reading<'a> {
+pub struct Candidate<'a> {
     pub form: Form,
-    pub first: Line<'a>,
+    pub first: TextLine<'a>,
     /// The number of the last line.
     pub last: usize,
     pub part: Part,
     /// Whether it is a tour or a cover, of more than the one row that any scrap could fill.
     pub is_solution: bool,
-    pub role: Role,
+    pub purpose: Purpose,
 }
 
 /// What some lines are to their file.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub enum Purpose {
     Board,
     /// A board with the same sign all over it, as programs print before or after a tour.
     Unsolved,
@@ -35,13 +40,13 @@ pub(super) enum Role {
     Slight,
 }
 
-pub(super) fn read<'a>(block: &Block<'a>, context: &Context) -> Vec<Reading<'a>> {
-    let (form, lines) = (block.form, &block.lines[..]);
-    let reader = Reader { form, context };
+pub fn read<'a>(paragraph: &Paragraph<'a>, given: &Given) -> Vec<Candidate<'a>> {
+    let (form, lines) = (paragraph.form, &paragraph.lines[..]);
+    let reader = Cutter { form, given };
     match form {
         Form::Json => {
-            let each = |line: &Line<'a>| {
-                let (lines, parts) = ([*line], json::parts(*line, context));
+            let each = |line: &TextLine<'a>| {
+                let (lines, parts) = ([*line], json::parts(*line, given));
                 parts
                     .into_iter()
                     .map(move |part| reader.reading(&lines, part))
@@ -56,27 +61,27 @@ pub(super) fn read<'a>(block: &Block<'a>, context: &Context) -> Vec<Reading<'a>>
 
 /// Reads lines of one form.
 #[derive(Clone, Copy)]
-struct Reader<'c> {
+struct Cutter<'c> {
     form: Form,
-    context: &'c Context,
+    given: &'c Given,
 }
 
-impl Reader<'_> {
-    fn boards<'a>(self, lines: &[Line<'a>]) -> Vec<Reading<'a>> {
+impl Cutter<'_> {
+    fn boards<'a>(self, lines: &[TextLine<'a>]) -> Vec<Candidate<'a>> {
         let Some(several) = self.pieces(lines) else {
             return self.trimmed(lines);
         };
-        let solutions = |found: &[Reading]| found.iter().filter(|it| it.is_solution).count();
+        let solutions = |found: &[Candidate]| found.iter().filter(|it| it.is_solution).count();
         if solutions(&several) > 1 {
             return several;
         }
         let whole = self.trimmed(lines);
         let body = whole
             .iter()
-            .find(|it| it.role != Role::Slight)
+            .find(|it| it.purpose != Purpose::Slight)
             .unwrap_or(&whole[0]);
         let gains = solutions(&several) > solutions(&whole);
-        let is_one = match (&body.part.document, self.context.board) {
+        let is_one = match (&body.part.document, self.given.board) {
             (Ok(Document::Tour { .. }), _) => true,
             _ if self.form != Form::Grid => !gains,
             (Err(_), _) => false,
@@ -96,9 +101,9 @@ impl Reader<'_> {
     }
 
     /// The lines as several boards, if their layout allows it.
-    fn pieces<'a>(self, lines: &[Line<'a>]) -> Option<Vec<Reading<'a>>> {
+    fn pieces<'a>(self, lines: &[TextLine<'a>]) -> Option<Vec<Candidate<'a>>> {
         // A row of a matrix could pass for a cover by square numbers, but never for a tour.
-        let stands_alone = |line: &[Line<'a>]| {
+        let stands_alone = |line: &[TextLine<'a>]| {
             let alone = self.one(line);
             let is_tour = matches!(alone.part.document, Ok(Document::Tour { .. }));
             alone.is_solution && (is_tour || self.form != Form::Grid)
@@ -125,12 +130,12 @@ impl Reader<'_> {
         Some(stacked.into_iter().flat_map(read_all).collect())
     }
 
-    fn line_by_line<'a>(self, lines: &[Line<'a>]) -> Vec<Reading<'a>> {
+    fn line_by_line<'a>(self, lines: &[TextLine<'a>]) -> Vec<Candidate<'a>> {
         lines.chunks(1).map(|line| self.one(line)).collect()
     }
 
     /// Reads one board, without its first and last lines if they are only a title and a note.
-    fn trimmed<'a>(self, lines: &[Line<'a>]) -> Vec<Reading<'a>> {
+    fn trimmed<'a>(self, lines: &[TextLine<'a>]) -> Vec<Candidate<'a>> {
         let whole = self.one(lines);
         let is_grid = self.form == Form::Grid;
         if whole.is_solution || is_grid && matches!(whole.part.document, Ok(Document::Cover { .. }))
@@ -141,22 +146,22 @@ impl Reader<'_> {
             return vec![whole];
         };
         let body = self.one(body);
-        if is_grid && self.context.allows_short_rows() && !body.is_solution {
+        if is_grid && self.given.allows_short_rows() && !body.is_solution {
             return vec![whole];
         }
-        let note = |line| Reading {
-            role: Role::Slight,
+        let note = |line| Candidate {
+            purpose: Purpose::Slight,
             ..self.one(line)
         };
         let (above, below) = (above.chunks(1).map(note), below.chunks(1).map(note));
         above.chain([body]).chain(below).collect()
     }
 
-    fn one<'a>(self, lines: &[Line<'a>]) -> Reading<'a> {
-        self.reading(lines, part(lines, self.form.read(lines, self.context)))
+    fn one<'a>(self, lines: &[TextLine<'a>]) -> Candidate<'a> {
+        self.reading(lines, part(lines, self.form.read(lines, self.given)))
     }
 
-    fn reading<'a>(self, lines: &[Line<'a>], part: Part) -> Reading<'a> {
+    fn reading<'a>(self, lines: &[TextLine<'a>], part: Part) -> Candidate<'a> {
         let is_solution = match &part.document {
             Ok(Document::Tour { tour, .. }) => tour.board.rows() > 1,
             Ok(Document::Cover { cover, torus, .. }) => {
@@ -168,35 +173,34 @@ impl Reader<'_> {
             }
             _ => false,
         };
-        let role =
-            if !is_solution && self.context.kind.is_none() && self.is_slight(lines, &part.document)
-            {
-                Role::Slight
-            } else if self.form == Form::Grid && glyphs::is_unsolved(lines) {
-                Role::Unsolved
+        let purpose =
+            if !is_solution && self.given.kind.is_none() && self.is_slight(lines, &part.document) {
+                Purpose::Slight
+            } else if self.form == Form::Grid && cover::is_unsolved(lines) {
+                Purpose::Unsolved
             } else {
-                Role::Board
+                Purpose::Board
             };
         let (first, last) = (lines[0], lines[lines.len() - 1].number);
-        Reading {
+        Candidate {
             form: self.form,
             first,
             last,
             part,
             is_solution,
-            role,
+            purpose,
         }
     }
 
     /// Whether lines that are no solution are more likely a title or a note than a wrong one.
-    fn is_slight(self, lines: &[Line], document: &Result<Document>) -> bool {
+    fn is_slight(self, lines: &[TextLine], document: &Result<Document>) -> bool {
         let is_walk =
             matches!(document, Ok(Document::WrongTour { shape, .. }) if shape.board().rows() > 1);
         match self.form {
-            Form::Grid => lines.len() == 1 && !is_walk && !digits::are_digits(lines, self.context),
+            Form::Grid => lines.len() == 1 && !is_walk && !digits::are_digits(lines, self.given),
             Form::Worded(_) => !is_walk,
             Form::Names | Form::Pairs => {
-                let (squares, words) = lists::squares_and_words(self.form, lines[0].text);
+                let (squares, words) = cuts::squares_and_words(self.form, lines[0].text);
                 lines.len() < 3 && squares < 3 || words > 0 && document.is_err()
             }
             _ => false,
@@ -204,7 +208,7 @@ impl Reader<'_> {
     }
 }
 
-fn part(lines: &[Line], document: Result<Document>) -> Part {
+fn part(lines: &[TextLine], document: Result<Document>) -> Part {
     Part {
         place: format!("line {}", lines[0].number),
         object: None,

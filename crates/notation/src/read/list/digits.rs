@@ -2,46 +2,51 @@
 
 use knights_board::{Board, Move, Square, Tour};
 
-use super::{Context, Document, Line, Result, context::Kind, refuse, walk};
+use crate::read::{
+    Document, Result,
+    given::{Given, Subject},
+    line::TextLine,
+    refuse, walk,
+};
 
 /// The smallest rectangle with a tour of more than one square, 3x4, takes this many moves.
-pub(super) const FEWEST_MOVES: usize = 11;
+pub const FEWEST_MOVES: usize = 11;
 
 /// Whether the lines are digits, and not a grid or a list of numbers.
-pub(super) fn are_digits(lines: &[Line], context: &Context) -> bool {
-    let run = |line: &Line| {
+pub fn are_digits(lines: &[TextLine], given: &Given) -> bool {
+    let run = |line: &TextLine| {
         let digits = line.text.trim_matches(is_separator).bytes();
         digits
             .take(FEWEST_MOVES)
             .take_while(u8::is_ascii_digit)
             .count()
     };
-    let is_spaced = |line: &Line| {
+    let is_spaced = |line: &TextLine| {
         let mut words = line
             .text
             .split(is_separator)
             .filter(|word| !word.is_empty());
         words.clone().nth(FEWEST_MOVES - 1).is_some() && words.all(|word| word.len() == 1)
     };
-    let is_binary = |line: &Line| !line.text.bytes().any(|byte| matches!(byte, b'2'..=b'9'));
-    let is_announced = context.start.is_some() && context.kind == Some(Kind::Tour);
+    let is_binary = |line: &TextLine| !line.text.bytes().any(|byte| matches!(byte, b'2'..=b'9'));
+    let is_announced = given.start.is_some() && given.kind == Some(Subject::Tour);
     let seems_digits = match lines {
-        _ if context.kind == Some(Kind::Cover) => false,
+        _ if given.kind == Some(Subject::Cover) => false,
         [line] if is_announced => return is_numeric(line.text),
         [line] => {
-            run(line) == FEWEST_MOVES || is_spaced(line) || run(line) > 3 && context.shape.is_some()
+            run(line) == FEWEST_MOVES || is_spaced(line) || run(line) > 3 && given.shape.is_some()
         }
         _ => run(&lines[0]) == FEWEST_MOVES,
     };
     seems_digits && lines.iter().all(|line| is_numeric(line.text)) && !lines.iter().all(is_binary)
 }
 
-pub(super) fn read(lines: &[Line], context: &Context) -> Result<Document> {
-    tour(lines.iter().map(|line| line.text), context)
+pub fn read(lines: &[TextLine], given: &Given) -> Result<Document> {
+    tour(lines.iter().map(|line| line.text), given)
 }
 
 /// Looks at whole chunks, which the compiler can do many bytes at a time.
-pub(super) fn are_all_digits(text: &str) -> bool {
+pub fn are_all_digits(text: &str) -> bool {
     let are_digits = |chunk: &[u8]| {
         chunk
             .iter()
@@ -62,10 +67,7 @@ fn is_numeric(text: &str) -> bool {
 }
 
 /// The tour that the digits in `pieces` spell.
-pub(super) fn tour<'a>(
-    pieces: impl Iterator<Item = &'a str> + Clone,
-    context: &Context,
-) -> Result<Document> {
+pub fn tour<'a>(pieces: impl Iterator<Item = &'a str> + Clone, given: &Given) -> Result<Document> {
     let mut moves = Vec::with_capacity(pieces.clone().map(str::len).sum());
     let mut stray = None;
     for byte in pieces.flat_map(str::bytes) {
@@ -79,11 +81,11 @@ pub(super) fn tour<'a>(
     if span.is_round && moves.len() > 2 {
         moves.pop();
     }
-    let Some(board) = context.board.or(span.board) else {
+    let Some(board) = given.board.or(span.board) else {
         refuse!("the digits wander past {} squares a side", Board::MAX_SIDE);
     };
-    let shape = context.shape(board);
-    let start = match &context.start {
+    let shape = given.shape(board);
+    let start = match &given.start {
         Some(name) => board.parse_square(name)?,
         None if shape.holes().is_empty() => span.start,
         None => {

@@ -1,18 +1,18 @@
 use knights_board::{Board, Cover, CoverProblem, Rule, Shape, Square};
 
-use super::{Document, Hints, Result, refuse};
+use crate::read::{Document, Hints, Result, refuse};
 
 /// What a file can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub enum Subject {
     Cover,
     Tour,
 }
 
 /// All that the user and the file's headings say about its body.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Context {
-    pub kind: Option<Kind>,
+pub struct Given {
+    pub kind: Option<Subject>,
     pub board: Option<Board>,
     pub start: Option<String>,
     pub shape: Option<Shape>,
@@ -21,9 +21,9 @@ pub(super) struct Context {
     pub torus: bool,
 }
 
-impl Context {
+impl Given {
     pub fn new(hints: &Hints) -> Result<Self> {
-        let mut context = Self {
+        let mut given = Self {
             board: hints.board,
             start: hints.start.clone(),
             blanks_are_holes: hints.blanks_are_holes,
@@ -37,9 +37,9 @@ impl Context {
                     shape.board()
                 );
             }
-            (context.board, context.shape) = (Some(shape.board()), Some(shape.clone()));
+            (given.board, given.shape) = (Some(shape.board()), Some(shape.clone()));
         }
-        Ok(context)
+        Ok(given)
     }
 
     /// Learns the board from the file, which the user must not have contradicted.
@@ -70,23 +70,23 @@ impl Context {
         }
     }
 
-    /// The context below a heading such as `cover 8x8 torus` or `tour 3x5 holes a1`.
+    /// What is given below a heading such as `cover 8x8 torus` or `tour 3x5 holes a1`.
     pub fn under(&self, comment: Option<&str>) -> Result<Self> {
-        let mut context = self.clone();
+        let mut given = self.clone();
         let Some((kind, board, mut words)) = comment.and_then(heading) else {
-            return Ok(context);
+            return Ok(given);
         };
-        context.kind = Some(kind);
-        context.set_board(board)?;
+        given.kind = Some(kind);
+        given.set_board(board)?;
         while let Some(word) = words.next() {
             match word {
-                "torus" => context.torus = true,
-                "start" => context.start = context.start.or(words.next().map(String::from)),
-                "holes" => context.set_holes(board, words.by_ref())?,
-                _ => context.rule = word.parse().ok().or(context.rule),
+                "torus" => given.torus = true,
+                "start" => given.start = given.start.or(words.next().map(String::from)),
+                "holes" => given.set_holes(board, words.by_ref())?,
+                _ => given.rule = word.parse().ok().or(given.rule),
             }
         }
-        Ok(context)
+        Ok(given)
     }
 
     /// Whether the user has said that a tour may leave out squares.
@@ -127,12 +127,12 @@ impl Context {
 }
 
 /// What a comment announces, and its other words, if it is a heading.
-pub(super) fn heading(comment: &str) -> Option<(Kind, Board, impl Iterator<Item = &str>)> {
+pub fn heading(comment: &str) -> Option<(Subject, Board, impl Iterator<Item = &str>)> {
     let words = comment.split([' ', '\t', ',', ';', '"']);
     let mut words = words.filter(|word| !word.is_empty());
     let kind = match words.next()? {
-        "cover" => Kind::Cover,
-        "tour" => Kind::Tour,
+        "cover" => Subject::Cover,
+        "tour" => Subject::Tour,
         _ => return None,
     };
     let board = words

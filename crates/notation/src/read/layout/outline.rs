@@ -1,88 +1,82 @@
-//! A text as blocks of lines of one form, without the titles, notes and borders between them.
+//! A text as paragraphs of lines of one form, without the titles, notes and borders between them.
 
 use std::collections::HashSet;
 
 use knights_board::Board;
 
-use super::{
-    Form, arrays, fen,
-    form::could_hold_squares,
-    glyphs, json,
-    lists::{names_in, pair},
-    row::Row,
+use crate::read::{
+    grid::{cover, row::GridRow, signs::are_signs},
+    json,
+    layout::{
+        arrays,
+        form::{Form, could_hold_squares},
+    },
+    line::{TextLine, line_ends},
+    list::{brackets, fen, names::names_in, pairs::pair},
 };
 
 /// Fewer lines of words and numbers than this are a title, and no list.
 const SHORTEST_WORDED_LIST: usize = 5;
 
-/// A line of the file, or a row of an array, or a whole JSON value.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Line<'a> {
-    /// From 1.
-    pub number: usize,
-    pub text: &'a str,
-    /// How many blank lines, borders, comments and titles stand just above it.
-    pub gap: u16,
-    /// Whether a label has been cut from its start.
-    pub labelled: bool,
-}
-
 /// Lines of one form that follow one another. They may hold several boards.
 #[derive(Debug)]
-pub(super) struct Block<'a> {
+pub struct Paragraph<'a> {
     pub form: Form,
     /// The heading just above it, which holds until the next.
     pub heading: Option<&'a str>,
     /// There is at least one.
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<TextLine<'a>>,
 }
 
 /// A text, sorted into what holds squares and what does not.
 #[derive(Debug, Default)]
-pub(super) struct Page<'a> {
-    pub blocks: Vec<Block<'a>>,
+pub struct TextOutline<'a> {
+    pub paragraphs: Vec<Paragraph<'a>>,
     /// The first title or note.
-    pub first_prose: Option<Line<'a>>,
+    pub first_prose: Option<TextLine<'a>>,
     /// The titles and notes that could hold squares.
-    pub doubts: Vec<Line<'a>>,
+    pub doubts: Vec<TextLine<'a>>,
 }
 
-impl<'a> Page<'a> {
+impl<'a> TextOutline<'a> {
     /// `board` is the one that the user expects.
     pub fn new(text: &'a str, board: Option<Board>) -> Self {
         let mut lines = scan(text.trim_end_matches('\x1a'));
         find_empty_rows(&mut lines, board);
         follow_neighbours(&mut lines);
-        let (mut page, mut gap) = (Self::default(), 0u16);
+        let (mut outline, mut gap) = (Self::default(), 0u16);
         for (form, mut line) in lines {
             if form == Form::Prose {
-                page.first_prose.get_or_insert(line);
-                page.doubts
+                outline.first_prose.get_or_insert(line);
+                outline
+                    .doubts
                     .extend(could_hold_squares(line.text).then_some(line));
             }
             if form.holds_squares() || form == Form::Heading {
                 line.gap = line.gap.saturating_add(std::mem::take(&mut gap));
-                page.push(form, line);
+                outline.push(form, line);
             } else {
                 gap = gap.saturating_add(1);
             }
         }
-        page
+        outline
     }
 
-    fn push(&mut self, form: Form, line: Line<'a>) {
+    fn push(&mut self, form: Form, line: TextLine<'a>) {
         let heading = (form == Form::Heading).then_some(line.text);
         // A label starts something new, such as `Sums:` under a matrix.
         let is_new =
-            |above: &[Line]| line.labelled && matches!(above, [.., _, last] if !last.labelled);
-        match self.blocks.last_mut().filter(|_| heading.is_none()) {
-            Some(block) if block.form == Form::Heading => {
-                (block.form, block.lines) = (form, vec![line])
+            |above: &[TextLine]| line.labelled && matches!(above, [.., _, last] if !last.labelled);
+        match self.paragraphs.last_mut().filter(|_| heading.is_none()) {
+            Some(paragraph) if paragraph.form == Form::Heading => {
+                (paragraph.form, paragraph.lines) = (form, vec![line])
             }
-            Some(block) if block.form == form && !(form == Form::Grid && is_new(&block.lines)) => {
-                block.lines.push(line)
+            Some(paragraph)
+                if paragraph.form == form && !(form == Form::Grid && is_new(&paragraph.lines)) =>
+            {
+                paragraph.lines.push(line)
             }
-            _ => self.blocks.push(Block {
+            _ => self.paragraphs.push(Paragraph {
                 form,
                 heading,
                 lines: vec![line],
@@ -91,14 +85,8 @@ impl<'a> Page<'a> {
     }
 }
 
-/// The number of line ends in `text`, whichever system wrote them.
-pub(super) fn line_ends(text: &str) -> usize {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
-    ends.filter(|&at| !text[at..].starts_with("\r\n")).count()
-}
-
 /// Each line with its form. JSON and arrays are taken whole, however they are wrapped.
-fn scan(text: &str) -> Vec<(Form, Line<'_>)> {
+fn scan(text: &str) -> Vec<(Form, TextLine<'_>)> {
     let (mut lines, mut at, mut number, mut searched) = (Vec::new(), 0, 1, 0);
     while at < text.len() {
         let rest = &text[at..];
@@ -106,7 +94,7 @@ fn scan(text: &str) -> Vec<(Form, Line<'_>)> {
         let mut push = |form, text, labelled| {
             lines.push((
                 form,
-                Line {
+                TextLine {
                     number,
                     text,
                     gap: 0,
@@ -127,7 +115,7 @@ fn scan(text: &str) -> Vec<(Form, Line<'_>)> {
             let mut rows = Vec::new();
             if may_open
                 && at >= searched
-                && let Some(length) = arrays::length(rest, end)
+                && let Some(length) = brackets::length(rest, end)
             {
                 // Brackets that hold no array are not searched again.
                 searched = at + length;
@@ -155,19 +143,19 @@ fn without_margin_mark(line: &str) -> &str {
     let rest = line.trim_start_matches([' ', '\t', '"']);
     let commented = ["%", "//"].iter().find_map(|mark| rest.strip_prefix(mark));
     rest.strip_prefix("%@")
-        .or(commented.filter(|rest| Row::new(rest).is_row()))
+        .or(commented.filter(|rest| GridRow::new(rest).is_row()))
         .unwrap_or(line)
 }
 
 /// Takes dashes or empty cells for a row where the other rows show empty squares in that way.
-fn find_empty_rows(lines: &mut [(Form, Line)], board: Option<Board>) {
+fn find_empty_rows(lines: &mut [(Form, TextLine)], board: Option<Board>) {
     let count = |wanted| lines.iter().filter(|(form, _)| *form == wanted).count();
     let rows = || {
         let grid = lines.iter().filter(|(form, _)| *form == Form::Grid);
-        grid.map(|(_, line)| Row::new(line.text))
+        grid.map(|(_, line)| GridRow::new(line.text))
     };
-    let dashes = |row: &Row| {
-        let is_dashed = |word: &&str| word.contains(['-', '_']) && glyphs::are_glyphs(word);
+    let dashes = |row: &GridRow| {
+        let is_dashed = |word: &&str| word.contains(['-', '_']) && are_signs(word);
         let word = row
             .words()
             .filter(|word| !word.contains('1'))
@@ -186,10 +174,11 @@ fn find_empty_rows(lines: &mut [(Form, Line)], board: Option<Board>) {
     };
     let empty = count(Form::EmptyCells);
     let cells_are_squares = empty > 0
-        && (glyphs::blanks_are_empty_cells(rows())
+        && (cover::blanks_are_empty_cells(rows())
             || board.is_some_and(|board| board.rows() as usize == count(Form::Grid) + empty));
     for (form, line) in lines {
-        let is_dashed = || dashes(&Row::new(line.text)).is_some_and(|row| dashed.contains(&row));
+        let is_dashed =
+            || dashes(&GridRow::new(line.text)).is_some_and(|row| dashed.contains(&row));
         if *form == Form::Dashes && is_dashed() || *form == Form::EmptyCells && cells_are_squares {
             *form = Form::Grid;
         }
@@ -197,7 +186,7 @@ fn find_empty_rows(lines: &mut [(Form, Line)], board: Option<Board>) {
 }
 
 /// Settles the lines whose form only their neighbours can tell.
-fn follow_neighbours(lines: &mut [(Form, Line)]) {
+fn follow_neighbours(lines: &mut [(Form, TextLine)]) {
     let is_text = |form: Form| form.holds_squares() || form == Form::Prose;
     if lines.len() >= SHORTEST_WORDED_LIST && lines.iter().all(|line| line.0 == lines[0].0) {
         return;
@@ -223,7 +212,7 @@ fn follow_neighbours(lines: &mut [(Form, Line)]) {
             (Form::Names, Form::Grid) if at < beside && is_header(line.text) => Form::Prose,
             // A row with a slip in it must be refused, and never dropped as a title.
             (Form::Prose | Form::Worded(_) | Form::Names, Form::Grid)
-                if Row::new(line.text).resembles(other.text) =>
+                if GridRow::new(line.text).resembles(other.text) =>
             {
                 Form::Grid
             }

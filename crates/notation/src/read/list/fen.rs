@@ -2,10 +2,10 @@
 
 use knights_board::Square;
 
-use super::{Context, Document, Result, excerpt, refuse};
+use crate::read::{Document, Result, excerpt, given::Given, refuse};
 
 /// The words of a line that could be placements.
-pub(super) fn placements(line: &str) -> impl Iterator<Item = &str> {
+pub fn placements(line: &str) -> impl Iterator<Item = &str> {
     let is_placement = |word: &&str| {
         word.contains('/')
             && word.contains(['N', 'n']) == word.contains(char::is_alphabetic)
@@ -18,7 +18,7 @@ pub(super) fn placements(line: &str) -> impl Iterator<Item = &str> {
         .filter(is_placement)
 }
 
-pub(super) fn read(line: &str, context: &Context) -> Result<Document> {
+pub fn read(line: &str, given: &Given) -> Result<Document> {
     let placements: Vec<_> = placements(line).collect();
     let has_knights = |word: &&&str| word.contains(['N', 'n']);
     if placements.iter().filter(has_knights).count() > 1 {
@@ -55,5 +55,5 @@ pub(super) fn read(line: &str, context: &Context) -> Result<Document> {
             widths[0]
         );
     }
-    context.cover(format!("{}x{}", widths.len(), widths[0]).parse()?, knights)
+    given.cover(format!("{}x{}", widths.len(), widths[0]).parse()?, knights)
 }

@@ -1,25 +1,25 @@
 //! A line of a grid as its cells.
 
-use super::glyphs::are_glyphs;
+use crate::read::grid::signs::are_signs;
 
 /// A word of a row, or the nothing between two delimiters.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cell {
+pub struct Field {
     /// Byte offsets in the line.
     pub start: u32,
     pub end: u32,
 }
 
-impl Cell {
+impl Field {
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Row<'a> {
+pub struct GridRow<'a> {
     pub text: &'a str,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<Field>,
     /// Whether commas, tabs or bars part the cells, so that one can be empty.
     pub delimited: bool,
 }
@@ -52,7 +52,7 @@ fn is_padding(c: char) -> bool {
 }
 
 /// A whole number, as a spreadsheet (`12.0`), NumPy (`1.2e+01`, `1E+01`) or a label (`12:`) may spell it.
-pub(super) fn number(word: &str) -> Option<u32> {
+pub fn number(word: &str) -> Option<u32> {
     if let Ok(plain) = word.parse() {
         return Some(plain);
     }
@@ -67,7 +67,7 @@ pub(super) fn number(word: &str) -> Option<u32> {
     whole.parse().ok()
 }
 
-impl<'a> Row<'a> {
+impl<'a> GridRow<'a> {
     pub fn new(text: &'a str) -> Self {
         let (mut cells, mut delimited, mut filled, mut word) = (Vec::new(), false, false, None);
         let text = text.trim_end_matches("\\hline");
@@ -79,19 +79,19 @@ impl<'a> Row<'a> {
             if !is_delimiter(c) && !is_padding(c) && !is_arrow {
                 word.get_or_insert(at);
             } else if let Some(start) = word.take() {
-                cells.push(Cell { start, end: at });
+                cells.push(Field { start, end: at });
                 filled = true;
             }
             if delimits {
                 let is_border = is_bar(c) && !delimited;
                 if !filled && !is_border {
-                    cells.push(Cell { start: at, end: at });
+                    cells.push(Field { start: at, end: at });
                 }
                 (delimited, filled) = (true, false);
             }
         }
         if delimited && !filled && !is_boxed && !text.trim_end().ends_with(is_bar) {
-            cells.push(Cell {
+            cells.push(Field {
                 start: text.len() as u32,
                 end: text.len() as u32,
             });
@@ -104,7 +104,7 @@ impl<'a> Row<'a> {
     }
 
     /// The cell's text, with a sign for each word that programming languages use as one.
-    pub fn word(&self, cell: Cell) -> &'a str {
+    pub fn word(&self, cell: Field) -> &'a str {
         match &self.text[cell.start as usize..cell.end as usize] {
             word if word.len() < 2
                 || word.as_bytes()[0].is_ascii_digit()
@@ -150,11 +150,11 @@ impl<'a> Row<'a> {
 
     /// Whether this is a row like the `other`, with a slip of the finger in it.
     pub fn resembles(&self, other: &str) -> bool {
-        let other = Row::new(other);
+        let other = GridRow::new(other);
         let (words, others): (Vec<_>, Vec<_>) = (self.words().collect(), other.words().collect());
-        let has_numbers = !others.iter().all(|word| are_glyphs(word));
+        let has_numbers = !others.iter().all(|word| are_signs(word));
         let fits =
-            |c: char| has_numbers && c.is_ascii_digit() || are_glyphs(c.encode_utf8(&mut [0; 4]));
+            |c: char| has_numbers && c.is_ascii_digit() || are_signs(c.encode_utf8(&mut [0; 4]));
         let wrong: Vec<_> = self
             .strays()
             .flat_map(str::chars)
@@ -187,17 +187,17 @@ impl<'a> Row<'a> {
 }
 
 /// Whether a word is a number, or signs for squares.
-pub(super) fn is_square(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit()) || number(word).is_some() || are_glyphs(word)
+pub fn is_square(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit()) || number(word).is_some() || are_signs(word)
 }
 
 /// Whether a word is several squares with nothing between their signs.
-pub(super) fn is_packed(word: &str) -> bool {
-    !matches!(word, "-1" | "10" | "11" | "0.0" | "1.0") && are_glyphs(word)
+pub fn is_packed(word: &str) -> bool {
+    !matches!(word, "-1" | "10" | "11" | "0.0" | "1.0") && are_signs(word)
 }
 
 /// Whether the numbers count up from 0 or 1, or down to it. No line of a tour or cover does.
-pub(super) fn is_count(numbers: impl IntoIterator<Item = u32>) -> bool {
+pub fn is_count(numbers: impl IntoIterator<Item = u32>) -> bool {
     let mut numbers: Vec<_> = numbers.into_iter().collect();
     if numbers.first() > numbers.last() {
         numbers.reverse();

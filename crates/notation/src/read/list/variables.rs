@@ -2,21 +2,27 @@
 
 use std::collections::HashSet;
 
-use super::{Context, Document, Line, Result, context::Kind, excerpt, lists, refuse};
+use crate::read::{
+    Document, Result, excerpt,
+    given::{Given, Subject},
+    line::TextLine,
+    list::names,
+    refuse,
+};
 
 /// Solvers leave an integer this far from a whole number.
 const TOLERANCE: f64 = 1e-4;
 
 /// The square of a variable such as `x_a1`, and the rest of the line.
-pub(super) fn variable(line: &str) -> Option<(&str, &str)> {
+pub fn variable(line: &str) -> Option<(&str, &str)> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let (before, after) = line.split_once("x_")?;
     let (name, rest) = after.split_at(after.find(|c| !is_word(c)).unwrap_or(after.len()));
-    (!before.ends_with(is_word) && lists::names_in(name) == [name]).then_some((name, rest))
+    (!before.ends_with(is_word) && names::names_in(name) == [name]).then_some((name, rest))
 }
 
 /// Whether the line is about one of the program's constraints, which solvers list too.
-pub(super) fn is_constraint(line: &str) -> bool {
+pub fn is_constraint(line: &str) -> bool {
     let is_named = |word: &str| {
         ["cover_", "apart_"]
             .iter()
@@ -41,7 +47,7 @@ fn value(line: &str, after_name: &str) -> Option<f64> {
     word?.parse().ok()
 }
 
-pub(super) fn read(lines: &[Line], context: &Context) -> Result<Document> {
+pub fn read(lines: &[TextLine], given: &Given) -> Result<Document> {
     let (mut names, mut knights, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for line in lines {
         let (name, rest) = variable(line.text).expect("that is the line's form");
@@ -64,14 +70,14 @@ pub(super) fn read(lines: &[Line], context: &Context) -> Result<Document> {
         knights.extend(is(1.0).then_some(name));
     }
     // Some solvers list every variable, which shows the board.
-    let (span, _) = lists::placed(&names)?;
+    let (span, _) = names::placed(&names)?;
     let is_whole = span.area() == names.len() && knights.len() < names.len();
-    let mut context = Context {
-        kind: Some(Kind::Cover),
-        ..context.clone()
+    let mut given = Given {
+        kind: Some(Subject::Cover),
+        ..given.clone()
     };
     if is_whole {
-        context.set_board(span)?;
+        given.set_board(span)?;
     }
-    lists::named(&knights, &context)
+    names::named(&knights, &given)
 }

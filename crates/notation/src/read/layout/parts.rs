@@ -1,28 +1,34 @@
-//! From the readings of a file's blocks to its boards, and the lines that are left over.
+//! From the readings of a file's paragraphs to its boards, and the lines that are left over.
 
-use super::{
-    Contents, Context, Document, Form, Line, Result,
-    boards::{self, Reading, Role},
-    context::Kind,
-    excerpt,
-    lines::{Block, Page},
+use crate::read::{
+    Contents, Document, Result, excerpt,
+    given::{Given, Subject},
+    layout::{
+        boards::{self, Candidate, Purpose},
+        form::Form,
+        outline::{Paragraph, TextOutline},
+    },
+    line::TextLine,
     refuse,
 };
 
 /// The most unread places that a message names.
 const MOST_NAMED: usize = 5;
 
-pub(super) fn read(text: &str, given: &Context) -> Result<Contents> {
-    let page = Page::new(text, given.board);
+pub fn read(text: &str, from_user: &Given) -> Result<Contents> {
+    let outline = TextOutline::new(text, from_user.board);
     let mut readings = Vec::new();
-    for blocks in page.blocks.chunk_by(|_, next| next.heading.is_none()) {
-        let context = given.under(blocks[0].heading)?;
-        blocks
+    for paragraphs in outline
+        .paragraphs
+        .chunk_by(|_, next| next.heading.is_none())
+    {
+        let given = from_user.under(paragraphs[0].heading)?;
+        paragraphs
             .iter()
-            .for_each(|block| add(block, &context, &mut readings));
+            .for_each(|paragraph| add(paragraph, &given, &mut readings));
     }
     if readings.is_empty() {
-        let first = page.first_prose.map_or(String::new(), |line| {
+        let first = outline.first_prose.map_or(String::new(), |line| {
             format!(" (line {} has {})", line.number, excerpt(line.text))
         });
         refuse!(
@@ -30,7 +36,7 @@ pub(super) fn read(text: &str, given: &Context) -> Result<Contents> {
         );
     }
     let (boards, others) = choose(readings);
-    let doubts = page.doubts.iter().map(|line| (*line, line.number));
+    let doubts = outline.doubts.iter().map(|line| (*line, line.number));
     Ok(Contents {
         parts: boards.into_iter().map(|board| board.part).collect(),
         unread: name(
@@ -41,43 +47,43 @@ pub(super) fn read(text: &str, given: &Context) -> Result<Contents> {
     })
 }
 
-/// Adds a block's readings, which may complete or repeat the board above them.
-fn add<'a>(block: &Block<'a>, context: &Context, readings: &mut Vec<Reading<'a>>) {
+/// Adds a paragraph's readings, which may complete or repeat the board above them.
+fn add<'a>(paragraph: &Paragraph<'a>, given: &Given, readings: &mut Vec<Candidate<'a>>) {
     let above = readings
         .last()
-        .filter(|above| above.role != Role::Slight && block.heading.is_none());
+        .filter(|above| above.purpose != Purpose::Slight && paragraph.heading.is_none());
     let Some((form, Ok(above))) = above.map(|above| (above.form, &above.part.document)) else {
-        readings.extend(boards::read(block, context));
+        readings.extend(boards::read(paragraph, given));
         return;
     };
-    let mut on_its_board = Context {
+    let mut on_its_board = Given {
         board: Some(above.board()),
-        ..context.clone()
+        ..given.clone()
     };
     // In PGN, a position with one knight gives the start of the moves below it.
-    if let (Form::Fen, Form::Names, Document::Cover { cover, .. }) = (form, block.form, above)
+    if let (Form::Fen, Form::Names, Document::Cover { cover, .. }) = (form, paragraph.form, above)
         && cover.size() == 1
     {
-        on_its_board.kind = Some(Kind::Tour);
+        on_its_board.kind = Some(Subject::Tour);
         on_its_board.start = cover
             .knights()
             .next()
             .map(|start| cover.board().name(start));
         readings.pop();
-        readings.extend(boards::read(block, &on_its_board));
+        readings.extend(boards::read(paragraph, &on_its_board));
         return;
     }
-    let repeats = |more: &[Reading]| more.iter().all(|it| it.part.document.as_ref() == Ok(above));
-    let more = boards::read(block, context);
+    let repeats = |more: &[Candidate]| more.iter().all(|it| it.part.document.as_ref() == Ok(above));
+    let more = boards::read(paragraph, given);
     let lacks_board = more.iter().all(|it| it.part.document.is_err());
-    if !(repeats(&more) || lacks_board && repeats(&boards::read(block, &on_its_board))) {
+    if !(repeats(&more) || lacks_board && repeats(&boards::read(paragraph, &on_its_board))) {
         readings.extend(more);
     }
 }
 
 /// The readings that are boards, and the others. If all seem slight, the largest is the board.
-fn choose(readings: Vec<Reading>) -> (Vec<Reading>, Vec<Reading>) {
-    let is_walk = |it: &Reading| {
+fn choose(readings: Vec<Candidate>) -> (Vec<Candidate>, Vec<Candidate>) {
+    let is_walk = |it: &Candidate| {
         matches!(
             it.part.document,
             Ok(Document::Tour { .. } | Document::WrongTour { .. })
@@ -85,14 +91,14 @@ fn choose(readings: Vec<Reading>) -> (Vec<Reading>, Vec<Reading>) {
     };
     let has_walk = readings
         .iter()
-        .any(|it| it.role == Role::Board && is_walk(it));
+        .any(|it| it.purpose == Purpose::Board && is_walk(it));
     let (mut boards, mut others): (Vec<_>, Vec<_>) =
-        readings.into_iter().partition(|it| match it.role {
-            Role::Unsolved => it.is_solution && !has_walk,
-            role => role == Role::Board,
+        readings.into_iter().partition(|it| match it.purpose {
+            Purpose::Unsolved => it.is_solution && !has_walk,
+            purpose => purpose == Purpose::Board,
         });
     if boards.is_empty() {
-        let size = |it: &Reading| (it.last + 1 - it.first.number) * it.first.text.len();
+        let size = |it: &Candidate| (it.last + 1 - it.first.number) * it.first.text.len();
         let largest = (0..others.len()).rev().max_by_key(|&at| size(&others[at]));
         boards.extend(largest.map(|at| others.remove(at)));
     }
@@ -100,9 +106,9 @@ fn choose(readings: Vec<Reading>) -> (Vec<Reading>, Vec<Reading>) {
 }
 
 /// A message that names unread places, each given by its first line and the number of its last.
-fn name(mut places: Vec<(Line, usize)>) -> Option<String> {
+fn name(mut places: Vec<(TextLine, usize)>) -> Option<String> {
     places.sort_by_key(|(first, _)| first.number);
-    let name = |&(first, last): &(Line, usize)| match first.number {
+    let name = |&(first, last): &(TextLine, usize)| match first.number {
         only if only == last => format!("line {only} ({})", excerpt(first.text)),
         first => format!("lines {first} to {last}"),
     };

@@ -1,22 +1,23 @@
-//! The lines at which a block could be cut.
+//! The lines at which a paragraph could be cut.
 
-use super::{
-    Form, Line,
-    lists::squares_and_words,
-    row::{Row, is_square},
+use crate::read::{
+    grid::row::{GridRow, is_square},
+    layout::form::Form,
+    line::TextLine,
+    list::{names, pairs::pairs_in},
 };
 
-/// The lines above a block's body, the body, and the lines below it, if any of those could be a
+/// The lines above a paragraph's body, the body, and the lines below it, if any of those could be a
 /// title or a note: a count over a grid, or a sentence that names a square or two.
-pub(super) fn margins<'a, 'b>(form: Form, lines: &'b [Line<'a>]) -> Option<[&'b [Line<'a>]; 3]> {
-    let is_count = |line: &Line| {
-        let row = Row::new(line.text);
+pub fn margins<'a, 'b>(form: Form, lines: &'b [TextLine<'a>]) -> Option<[&'b [TextLine<'a>]; 3]> {
+    let is_count = |line: &TextLine| {
+        let row = GridRow::new(line.text);
         matches!(row.width(), 1 | 2)
             && row
                 .words()
                 .all(|word| is_square(word) && word.chars().all(char::is_alphanumeric))
     };
-    let measure = |line: &Line| squares_and_words(form, line.text);
+    let measure = |line: &TextLine| squares_and_words(form, line.text);
     let middle = &lines[lines.len() / 2];
     // A whole list may be on one line, between a title and a note.
     let long = || {
@@ -31,7 +32,7 @@ pub(super) fn margins<'a, 'b>(form: Form, lines: &'b [Line<'a>]) -> Option<[&'b 
         Form::Grid => None,
         _ => Some(long().unwrap_or_else(|| measure(middle)).1),
     };
-    let is_margin = |line: &&Line| match usual_words {
+    let is_margin = |line: &&TextLine| match usual_words {
         None => is_count(line),
         Some(usual) => matches!(measure(line), (..=2, words @ 1..) if words != usual),
     };
@@ -42,9 +43,9 @@ pub(super) fn margins<'a, 'b>(form: Form, lines: &'b [Line<'a>]) -> Option<[&'b 
         .then_some([above, body, below])
 }
 
-/// The block cut at the gaps that are wider than its narrowest. A lone row of a grid stays with its
+/// The paragraph cut at the gaps that are wider than its narrowest. A lone row of a grid stays with its
 /// neighbour, since a rule often stands under a table's first row.
-pub(super) fn stacked<'a, 'b>(form: Form, lines: &'b [Line<'a>]) -> Vec<&'b [Line<'a>]> {
+pub fn stacked<'a, 'b>(form: Form, lines: &'b [TextLine<'a>]) -> Vec<&'b [TextLine<'a>]> {
     let usual = lines.iter().skip(1).map(|line| line.gap).min().unwrap_or(0);
     let (mut pieces, mut start, mut end) = (Vec::new(), 0, 0);
     for run in lines.chunk_by(|_, next| next.gap == usual) {
@@ -55,4 +56,19 @@ pub(super) fn stacked<'a, 'b>(form: Form, lines: &'b [Line<'a>]) -> Vec<&'b [Lin
     }
     pieces.push(&lines[start..]);
     pieces
+}
+
+/// How many squares a line of a list has, and how many words beside them.
+pub fn squares_and_words(form: Form, line: &str) -> (usize, usize) {
+    match form {
+        Form::Names => {
+            let mut names = Vec::new();
+            let words = names::push_names(line, &mut names);
+            (names.len(), words)
+        }
+        _ => (
+            pairs_in(line).map_or(1, |pairs| pairs.len()),
+            names::words(line).count(),
+        ),
+    }
 }

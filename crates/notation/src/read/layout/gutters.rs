@@ -1,7 +1,10 @@
 //! Grids side by side. A gutter is a blank strip through all the rows that is wider than the usual
 //! space between squares, or in a spreadsheet an empty column.
 
-use super::{Line, Table, glyphs::blanks_are_empty_cells, row::Row};
+use crate::read::{
+    grid::{cover::blanks_are_empty_cells, row::GridRow, table::Table},
+    line::TextLine,
+};
 
 /// No piece is narrower than this, so that labels stay with their board.
 const NARROWEST: usize = 3;
@@ -30,7 +33,7 @@ impl Columns {
     }
 
     /// The columns in which some line has something.
-    fn filled(self, lines: &[Line]) -> Vec<usize> {
+    fn filled(self, lines: &[TextLine]) -> Vec<usize> {
         let mut is_filled =
             vec![false; lines.iter().map(|line| line.text.len()).max().unwrap_or(0)];
         for line in lines {
@@ -43,7 +46,7 @@ impl Columns {
     }
 
     /// The lines of each piece, where every piece but the first starts at one of `cuts`.
-    fn divide<'a>(self, lines: &[Line<'a>], cuts: &[usize]) -> Vec<Vec<Line<'a>>> {
+    fn divide<'a>(self, lines: &[TextLine<'a>], cuts: &[usize]) -> Vec<Vec<TextLine<'a>>> {
         let mut pieces = vec![Vec::new(); cuts.len() + 1];
         for line in lines {
             let (mut columns, mut start) = (self.of(line.text), 0);
@@ -54,7 +57,7 @@ impl Columns {
                 let text = &line.text[std::mem::replace(&mut start, end)..end];
                 let inner = text.trim_matches(|c| self.is_space(c));
                 let text = if self.dots_are_spaces { inner } else { text };
-                piece.extend((!inner.is_empty()).then_some(Line { text, ..*line }));
+                piece.extend((!inner.is_empty()).then_some(TextLine { text, ..*line }));
             }
         }
         pieces.retain(|piece| !piece.is_empty());
@@ -63,7 +66,7 @@ impl Columns {
 }
 
 /// The grids between the gutters, if there are any.
-pub(super) fn cut<'a>(lines: &[Line<'a>]) -> Option<Vec<Vec<Line<'a>>>> {
+pub fn cut<'a>(lines: &[TextLine<'a>]) -> Option<Vec<Vec<TextLine<'a>>>> {
     let holds = |sign| lines.iter().any(|line| line.text.contains(sign));
     let delimiters = [',', ';', '\t'];
     let dots_are_spaces = holds('o') && holds('X');
@@ -71,7 +74,7 @@ pub(super) fn cut<'a>(lines: &[Line<'a>]) -> Option<Vec<Vec<Line<'a>>>> {
         && lines
             .iter()
             .any(|line| line.text.trim_matches(delimiters).contains(delimiters));
-    let rows = lines.iter().map(|line| Row::new(line.text));
+    let rows = lines.iter().map(|line| GridRow::new(line.text));
     if lines.len() < 2
         || !are_cells && !dots_are_spaces && !holds(' ')
         || are_cells && blanks_are_empty_cells(rows)

@@ -2,21 +2,28 @@
 
 use knights_board::Board;
 
-use super::{
-    Context, Document, Line, Result, Table,
-    context::{self, Kind},
-    digits, fen,
-    glyphs::{self, are_glyphs},
-    lists::{self, names_in, pairs_in},
-    matrix,
-    numbers::{self, numbers_in},
-    row::{Row, is_count, is_square, number},
-    variables,
+use crate::read::{
+    Document, Result,
+    given::{self, Given, Subject},
+    grid::{
+        cover, matrix,
+        row::{GridRow, is_count, is_square, number},
+        signs::are_signs,
+        table::Table,
+    },
+    line::TextLine,
+    list::{
+        digits, fen,
+        names::{self, names_in},
+        numbers,
+        pairs::{self, numbers_in, pairs_in},
+        variables,
+    },
 };
 
 /// What a line holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub enum Form {
     /// Numbers and signs: a row of a grid, move digits, or squares by number.
     Grid,
     /// Squares by their chess names.
@@ -48,17 +55,17 @@ impl Form {
             return (Self::Grid, line);
         }
         if let Some(comment) = comment(line) {
-            let is_heading = context::heading(comment).is_some();
+            let is_heading = given::heading(comment).is_some();
             return (if is_heading { Self::Heading } else { Self::Gap }, comment);
         }
         if fen::placements(line).any(|word| word.contains(['N', 'n'])) {
             return (Self::Fen, line);
         }
         // This comes first, since a name such as n1 is made of the signs of a cover.
-        if lists::has_only_names(line) {
+        if names::has_only_names(line) {
             return (Self::Names, line);
         }
-        let row = Row::new(line);
+        let row = GridRow::new(line);
         let form = match rule(&row) {
             Some(rule) => rule,
             None if row.strays().next().is_some() => return Self::among_words(line),
@@ -72,7 +79,7 @@ impl Form {
 
     fn among_words(line: &str) -> (Self, &str) {
         let unlabelled = without_label(line);
-        let row = Row::new(unlabelled);
+        let row = GridRow::new(unlabelled);
         let is_digits =
             |word: &str| word.len() >= digits::FEWEST_MOVES && !word.contains(['8', '9']);
         let is_row = row.is_row() || row.strays().next().is_none() && row.words().any(is_digits);
@@ -90,32 +97,32 @@ impl Form {
     }
 
     /// Reads lines of this form as one cover or tour.
-    pub fn read(self, lines: &[Line], context: &Context) -> Result<Document> {
+    pub fn read(self, lines: &[TextLine], given: &Given) -> Result<Document> {
         match self {
-            Self::Heading if context.kind == Some(Kind::Tour) => digits::read(&[], context),
-            Self::Heading => lists::names(&[], context),
-            Self::Names => lists::names(lines, context),
-            Self::Pairs => lists::pairs(lines, context),
-            Self::Worded(_) => numbers::worded(lines, context),
-            Self::Fen => fen::read(lines[0].text, context),
-            Self::Variable => variables::read(lines, context),
-            _ if digits::are_digits(lines, context) => digits::read(lines, context),
+            Self::Heading if given.kind == Some(Subject::Tour) => digits::read(&[], given),
+            Self::Heading => names::read(&[], given),
+            Self::Names => names::read(lines, given),
+            Self::Pairs => pairs::read(lines, given),
+            Self::Worded(_) => numbers::worded(lines, given),
+            Self::Fen => fen::read(lines[0].text, given),
+            Self::Variable => variables::read(lines, given),
+            _ if digits::are_digits(lines, given) => digits::read(lines, given),
             _ => {
                 let table = Table::new(lines)?;
-                if let Some(list) = numbers::list(&table, context) {
+                if let Some(list) = numbers::list(&table, given) {
                     return list;
                 }
                 let table = table.without_labels();
                 if table.holds_visits() {
-                    matrix::read(table, context)
+                    matrix::read(table, given)
                 } else {
-                    glyphs::cover(table, context)
+                    cover::read(table, given)
                 }
             }
         }
     }
 
-    /// Whether lines of this form make a block.
+    /// Whether lines of this form make a paragraph.
     pub fn holds_squares(self) -> bool {
         !matches!(
             self,
@@ -135,7 +142,7 @@ fn comment(line: &str) -> Option<&str> {
         .find_map(|mark| line.trim_start().strip_prefix(mark))?;
     let has_word = rest
         .split(|c: char| !c.is_alphabetic())
-        .any(|word| word.len() > 1 && !are_glyphs(word));
+        .any(|word| word.len() > 1 && !are_signs(word));
     // A spreadsheet's error cell, such as `#REF!`, starts a row.
     let cells = rest.split([',', ';', '\t']).skip(1);
     let is_row = line.starts_with('#') && cells.filter(|cell| is_square(cell)).count() > 1;
@@ -143,7 +150,7 @@ fn comment(line: &str) -> Option<&str> {
 }
 
 /// The form of a line that is drawn across the page, or has nothing in it.
-fn rule(row: &Row) -> Option<Form> {
+fn rule(row: &GridRow) -> Option<Form> {
     let text = row.text.trim();
     let is_box = |c| matches!(c, '\u{2500}'..='\u{257f}') && !matches!(c, '│' | '║' | '┃');
     if row.words().next().is_none() {
@@ -186,12 +193,12 @@ fn without_label(line: &str) -> &str {
 }
 
 /// Whether a line that is taken for a title or a note has enough in it to be part of a board.
-pub(super) fn could_hold_squares(line: &str) -> bool {
-    let row = Row::new(line);
+pub fn could_hold_squares(line: &str) -> bool {
+    let row = GridRow::new(line);
     let is_drawn = |word: &str| {
         let signs = word
             .chars()
-            .filter(|&c| !c.is_alphanumeric() && are_glyphs(&c.to_string()));
+            .filter(|&c| !c.is_alphanumeric() && are_signs(&c.to_string()));
         !word.trim_end_matches('.').chars().all(char::is_alphabetic)
             && word.len() > 2
             && 2 * signs.count() > word.chars().count()
