@@ -29,6 +29,7 @@ fn main() {
         (instance(15, 15, Rule::Plain, false), Some(36)),
         (instance(16, 16, Rule::Plain, false), Some(40)),
         (instance(17, 17, Rule::Plain, false), Some(46)),
+        (instance(20, 20, Rule::Plain, false), Some(62)),
         (instance(16, 16, Rule::Independent, false), Some(40)),
         (instance(22, 22, Rule::Total, false), Some(84)),
         (instance(12, 12, Rule::Plain, true), Some(21)),
@@ -42,8 +43,8 @@ fn main() {
         });
     }
     for shards in [1, 64, 256, 4096] {
-        time(&format!("18x18 above 50, in {shards} shards"), |budget| {
-            let aim = Aim::Any { part: 0, limit: 50 };
+        time(&format!("18x18 above 51, in {shards} shards"), |budget| {
+            let aim = Aim::Any { part: 0, limit: 51 };
             let tree = || Tree::new(instance(18, 18, Rule::Plain, false), aim.clone());
             for branch in tree().split(shards, budget) {
                 assert_eq!(tree().search(vec![branch], budget), Default::default());

@@ -26,31 +26,168 @@ fn a_proof_is_stored_counted_and_certified() {
     let checked = scratch.json("check proof.json");
     assert_eq!(claims(&checked), claims(&answer));
     assert_eq!(checked["kind"], "proof");
-    assert_eq!(checked["shards_replayed"], 0);
-    assert!(scratch.ok("check proof.json").contains("trusted"));
-    assert!(
-        !scratch
-            .ok("check proof.json --replay 1")
-            .contains("trusted")
-    );
+    assert_eq!(checked["shards_replayed"], checked["shards"]);
+    assert!(!scratch.ok("check proof.json").contains("trusted"));
     scratch.ok("audit 1 --fraction 1");
 }
 
-#[test]
-fn a_false_certificate_is_caught_by_its_replay() {
-    let scratch = Scratch::new();
-    scratch.ok("cover 11 --method exact --certificate proof.json");
+/// The certificate of `question`, altered to claim one knight more than the optimum.
+fn false_certificate(scratch: &Scratch, question: &str) -> Value {
+    scratch.ok(&format!(
+        "cover {question} --method exact --certificate proof.json"
+    ));
     let mut proof: Value = serde_json::from_slice(&scratch.read("proof.json")).unwrap();
-    proof["lower_bound"] = 22.into();
-    proof["covers"] = json!([]);
+    let optimum = proof["lower_bound"].as_u64().unwrap();
+    (proof["lower_bound"], proof["covers"]) = ((optimum + 1).into(), json!([]));
     scratch.pipe(proof.to_string(), "check -").exits(1);
-    proof["searches"][0]["aim"]["any"]["limit"] = 21.into();
-    scratch.pipe(proof.to_string(), "check -").exits(0);
+    match proof["swept"].is_null() {
+        true => proof["searches"][0]["aim"]["any"]["limit"] = optimum.into(),
+        false => proof["swept"][0] = (optimum + 1).into(),
+    }
+    proof
+}
+
+#[test]
+fn a_false_certificate_is_caught_by_default_and_a_spot_check_vouches_for_nothing() {
+    for question in ["11", "5x30"] {
+        let scratch = Scratch::new();
+        let mut proof = false_certificate(&scratch, question);
+        scratch.pipe(proof.to_string(), "check -").exits(1);
+        scratch
+            .pipe(proof.to_string(), "check - --replay 0.05")
+            .exits(1);
+
+        let text = scratch
+            .pipe(proof.to_string(), "check - --replay 0")
+            .exits(0)
+            .stdout;
+        assert!(
+            text.starts_with("a spot check") && !text.contains("valid"),
+            "{text}"
+        );
+        let spot = scratch
+            .pipe(proof.to_string(), "check - --replay 0 --json")
+            .json();
+        assert_eq!(spot["claimed_lower_bound"], proof["lower_bound"]);
+        assert_eq!(spot["lower_bound"], spot["weight_bound"]);
+        assert_eq!(spot["optimal"], false);
+
+        proof["weights"] = "none".into();
+        scratch.pipe(proof.to_string(), "check -").exits(2);
+    }
+}
+
+#[test]
+fn options_that_contradict_a_certificate_are_refused() {
+    let scratch = Scratch::new();
+    scratch.ok("cover 6x8 --method exact --certificate proof.json");
+    scratch.ok("bound 8 --certificate bound.json");
+    scratch.ok("check proof.json --board 8x6 --rule plain");
+    for option in ["--board 9", "--rule total", "--torus", "--blanks-are-holes"] {
+        for command in [
+            "check proof.json",
+            "check bound.json",
+            "convert proof.json -o p.pbp",
+        ] {
+            scratch
+                .run(&format!("{command} {option}"))
+                .exits(2)
+                .says("contradicts");
+        }
+    }
+    scratch.run("check bound.json --with veripb").exits(2);
+}
+
+#[test]
+fn a_dry_run_gives_a_range_and_stores_nothing() {
+    let scratch = Scratch::new();
+    let cost = scratch.json("cover 20 --method exact --dry-run");
+    let [least, most] =
+        ["least", "most"].map(|end| cost[format!("core_hours_{end}")].as_f64().unwrap());
+    assert!(0.0 < least && least < most && most < 10.0 * least, "{cost}");
+    assert!(
+        scratch
+            .ok("cover 6 --method exact --dry-run")
+            .contains("measured")
+    );
+    scratch.run("cover 30 --dry-run").exits(2);
+    assert_eq!(scratch.json("searches"), json!([]));
+}
+
+#[test]
+fn a_stopped_sweep_has_a_cover_and_goes_on() {
+    let scratch = Scratch::new();
+    let question = "cover 10x40 --method exact";
+    let first = scratch.json(&format!("{question} --target 70 --threads 1"));
+    assert_eq!(first["optimal"], false);
+    assert!(
+        first["knights"]
+            .as_u64()
+            .is_some_and(|knights| knights <= 70)
+    );
+    let second = scratch.run(&format!("{question} --time 200ms")).exits(4);
+    second.says("continuing search 1");
+    assert!(scratch.shards_done(1) > first["shards_done"].as_u64().unwrap());
+}
+
+#[test]
+#[ignore = "needs veripb"]
+fn veripb_checks_a_certificate_and_its_converted_proof() {
+    for (question, optimum) in [
+        ("14", 32),
+        ("9x12 --rule independent", 18),
+        ("9 --rule total", 18),
+        ("8 --torus", 8),
+        ("4x12", 8),
+    ] {
+        let scratch = Scratch::new();
+        scratch.ok(&format!(
+            "cover {question} --method exact --certificate proof.json"
+        ));
+        let conclusion = format!("VERIFIED BOUNDS {optimum} <= obj <= {optimum}");
+        let text = scratch.ok("check proof.json --with veripb");
+        assert!(
+            text.contains(&conclusion) && !text.contains("trusted"),
+            "{text}"
+        );
+
+        scratch.ok("convert proof.json -o p.pbp");
+        let formula = scratch.ok(&format!("graph {question} --format opb"));
+        assert_eq!(scratch.read("p.opb"), formula.as_bytes());
+        let mut veripb = std::process::Command::new("veripb");
+        let said = veripb
+            .args([scratch.path("p.opb"), scratch.path("p.pbp")])
+            .output()
+            .unwrap();
+        assert!(
+            String::from_utf8(said.stdout)
+                .unwrap()
+                .contains(&conclusion)
+        );
+    }
+    let scratch = Scratch::new();
+    let proof = false_certificate(&scratch, "11");
     scratch
-        .pipe(proof.to_string(), "check - --replay 0.05")
+        .pipe(proof.to_string(), "check - --with veripb")
         .exits(1);
-    proof["weights"] = "none".into();
-    scratch.pipe(proof.to_string(), "check -").exits(2);
+}
+
+#[test]
+fn a_bound_that_no_tree_can_show_has_no_proof_for_another_checker() {
+    for (question, why) in [
+        ("4x2000", "too long for the tree"),
+        ("8 --symmetry half-turn", "imposed symmetry"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.ok(&format!(
+            "cover {question} --method exact --certificate proof.json"
+        ));
+        scratch
+            .run("convert proof.json -o p.pbp")
+            .exits(2)
+            .says(why);
+        assert!(!scratch.path("p.pbp").exists());
+    }
 }
 
 #[test]
@@ -131,7 +268,7 @@ fn a_paused_count_says_that_it_is_unfinished() {
 #[test]
 fn killing_workers_and_the_coordinator_changes_no_answer() {
     let scratch = Scratch::new();
-    let question = "cover 15 --method exact --all";
+    let question = "cover 17 --method exact --all";
     let mut coordinator = scratch.coordinator("");
     scratch.ok(&format!("{question} --detach {OWNER}"));
     for round in 0..3 {
@@ -147,7 +284,7 @@ fn killing_workers_and_the_coordinator_changes_no_answer() {
     }
     let _worker = scratch.worker("");
     let answer = scratch.json(&format!("{question} {OWNER}"));
-    assert_eq!(claims(&answer), json!([36, 36, true, 63, 504]));
+    assert_eq!(claims(&answer), json!([46, 46, true, 29, 212]));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use nix::sys::signal::Signal;
 use rusqlite::{Connection, types::Value as Cell};
 use serde_json::json;
 
-use super::{assert_holds, column, copies, searches};
+use super::{assert_holds, column, copies, data, searches};
 use crate::support::{Scratch, wait_until};
 
 const VIEWS: [&str; 6] = [
@@ -187,4 +187,40 @@ fn a_certificate_is_stored_when_its_search_finishes() {
     scratch.ok("cover 9 --method exact --certificate c.json");
     let stored = column::<Vec<u8>>(&scratch, "SELECT certificate FROM certificates");
     assert!(stored[0].starts_with(scratch.read("c.json").trim_ascii_end()));
+}
+
+/// Release 0.1.0 made these with `cover 17 --method exact --all`, stopped partway through the count,
+/// and with the same command on 15 and `--certificate`.
+#[test]
+fn a_tree_of_the_older_symmetry_rule_starts_again_and_its_certificates_are_proved_again() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "k.db",
+        std::fs::read(data("0.1.0-unfinished-tree.db")).unwrap(),
+    );
+    let found = column::<i64>(
+        &scratch,
+        "SELECT count(*) FROM stored_covers WHERE knights = 46",
+    )[0];
+    assert!((2..29).contains(&found));
+    assert_holds(
+        &scratch.json("best 17"),
+        &json!({ "knights": 46, "optimal": true }),
+    );
+
+    let command = "cover 17 --method exact --all --certificate c.json --json";
+    let answer = scratch
+        .run(command)
+        .exits(0)
+        .says("continuing search 1")
+        .json();
+    let census = json!({ "lower_bound": 46, "classes": 29, "total": 212 });
+    assert_holds(&answer, &census);
+    assert_holds(&scratch.json("check c.json"), &census);
+
+    let released = std::fs::read(data("0.1.0-proof.json")).unwrap();
+    assert_holds(
+        &scratch.pipe(released, "check - --json").exits(0).json(),
+        &json!({ "lower_bound": 36, "optimal": true, "classes": 63, "total": 504, "shards": 2 }),
+    );
 }

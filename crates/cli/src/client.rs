@@ -132,7 +132,7 @@ impl Client {
         }
     }
 
-    /// A database that no other process knows of, on which no search runs.
+    /// A database that no other process knows of.
     pub fn alone(path: &Path) -> Result<Self> {
         let store = Store::open(path, Sharing::Exclusive)?;
         let coordinator = Coordinator::new(store, knights_search::KINDS);

@@ -66,6 +66,29 @@ impl Reading {
         Ok(contents)
     }
 
+    /// Refuses options that contradict a certificate about `board`, and about `covers` if given.
+    pub fn agree_with(&self, board: Board, covers: Option<CoverProblem>) -> Result<()> {
+        let other_board = |asked: Board| asked.canonical() != board.canonical();
+        let contradictions = [
+            ("--board", self.board.is_some_and(other_board)),
+            (
+                "--rule",
+                self.rule.is_some() && self.rule != covers.map(|it| it.rule),
+            ),
+            ("--torus", self.torus && covers.is_none_or(|it| !it.torus)),
+            ("--holes", self.holes.is_some()),
+            ("--blanks-are-holes", self.blanks_are_holes),
+            ("--start", self.start.is_some()),
+        ];
+        let Some((option, _)) = contradictions.iter().find(|(_, contradicts)| *contradicts) else {
+            return Ok(());
+        };
+        let subject = covers.map_or(format!("tours of {board}"), |it| format!("covers of {it}"));
+        Err(Exit::Usage.because(format!(
+            "the certificate is about {subject}, which {option} contradicts: leave it out"
+        )))
+    }
+
     pub fn found(&self, document: Document) -> Found {
         match document {
             Document::Cover { cover, rule, torus } => {

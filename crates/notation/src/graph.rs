@@ -5,7 +5,10 @@ use std::{io::Write, path::Path};
 use knights_board::{CoverProblem, ParseError, Shape, Square};
 use strum::{Display, EnumString, VariantNames};
 
-use crate::{Format, Picture, UnknownName, WriteError, program::write_program};
+use crate::{
+    Format, Picture, UnknownName, WriteError,
+    program::{write_formula, write_program},
+};
 
 /// A way to write down the knight's graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
@@ -18,6 +21,8 @@ pub enum GraphFormat {
     Dot,
     /// The smallest cover as an integer program, in CPLEX LP format.
     Lp,
+    /// The same program as a pseudo-Boolean formula, which is what a VeriPB proof is about.
+    Opb,
     /// A line for each square, with the squares that it attacks.
     Squares,
     /// A vector picture.
@@ -95,12 +100,13 @@ pub fn write_graph(
         (_, Some(picture), None) => {
             Picture::links(&Shape::full(board), edges())?.write(out, picture)?
         }
-        (GraphFormat::Lp, _, Some(_)) => {
+        (GraphFormat::Lp | GraphFormat::Opb, _, Some(_)) => {
             return Err(WriteError::Unsuitable(
                 "an integer program is for the whole board: leave out --square".into(),
             ));
         }
         (GraphFormat::Lp, ..) => write_program(out, problem, edges())?,
+        (GraphFormat::Opb, ..) => write_formula(out, problem, edges())?,
         (GraphFormat::Pace, ..) => {
             writeln!(out, "p ds {} {}", board.area(), edges().count())?;
             edges().try_for_each(|[from, to]| {

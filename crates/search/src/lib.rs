@@ -5,6 +5,7 @@
 
 mod answer;
 mod contract;
+mod cost;
 pub mod counting;
 pub mod cover;
 mod description;
@@ -19,6 +20,7 @@ pub use answer::{Answer, Census, CoverAnswer};
 pub use contract::{
     Context, Demand, Kind, Malformed, Outcome, Refusal, Report, Status, StoredCovers,
 };
+pub use cost::Cost;
 pub use counting::CountAnswer;
 pub use description::{Description, SearchCommand};
 pub use erased::{

@@ -2,7 +2,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::{Answer, CountAnswer};
+use crate::{Answer, Cost, CountAnswer};
 
 /// Where a search stands: its answer, and the progress that all kinds report alike.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Summary {
     pub fraction: Option<f64>,
     /// The workers' time left, if the kind can estimate it better than `fraction` does.
     pub cpu_seconds_left: Option<f64>,
+    /// The estimated cost of the whole search, once the kind has one.
+    pub cost: Option<Cost>,
     /// Detail for `searches ID`.
     pub tables: Vec<DetailTable>,
     /// Figures that are only printed. Whatever code acts on belongs in `answer`.
@@ -29,6 +31,7 @@ impl Summary {
             answer,
             fraction: None,
             cpu_seconds_left: None,
+            cost: None,
             tables: Vec::new(),
             printed: Map::new(),
         }
@@ -37,6 +40,17 @@ impl Summary {
     /// Sets how much is done.
     pub fn done(self, fraction: Option<f64>) -> Self {
         Self { fraction, ..self }
+    }
+
+    /// Sets the cost, from which follow how much is done and the time left.
+    pub fn costing(self, cost: Cost) -> Self {
+        Self {
+            headline: format!("{}; estimated to take {cost} in all", self.headline),
+            fraction: Some(cost.spent / cost.likely),
+            cpu_seconds_left: Some(cost.likely - cost.spent),
+            cost: Some(cost),
+            ..self
+        }
     }
 
     /// Adds a table.
@@ -84,6 +98,10 @@ impl Summary {
             Answer::Bound(bound) => put("lower_bound", decimal(bound)),
             Answer::Estimate(estimate) => put("estimate", json!(estimate)),
             Answer::Trials { .. } => {}
+        }
+        if let Some(cost) = self.cost {
+            keys.insert("core_hours_least".into(), (cost.least / 3600.0).into());
+            keys.insert("core_hours_most".into(), (cost.most / 3600.0).into());
         }
         keys.extend(self.printed.clone());
         keys

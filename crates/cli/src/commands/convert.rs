@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use knights_notation::{Format, Picture, Scale, Style, write_tour};
@@ -12,9 +12,11 @@ use crate::{
 };
 
 /// Write a cover or a tour in another form: text, a picture or music
+///
+/// A certificate becomes a proof for VeriPB with -o NAME.pbp, and its formula is then NAME.opb.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  knights convert tour.txt --format digits\n  knights convert tour.txt --links odd-even -o links.svg\n  knights convert tour.txt --scale minor -o tour.wav"
+    after_help = "Examples:\n  knights convert tour.txt --format digits\n  knights convert tour.txt --links odd-even -o links.svg\n  knights convert tour.txt --scale minor -o tour.wav\n  knights convert proof.json -o proof.pbp"
 )]
 pub struct Args {
     /// A file in any text form, or - for standard input
@@ -59,6 +61,13 @@ impl Music {
 
 impl Args {
     pub fn run(mut self) -> Result<Exit> {
+        let is_proof = |path: &&Path| {
+            path.extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("pbp"))
+        };
+        if let Some(proof) = self.destination.output.as_deref().filter(is_proof) {
+            return super::convert_proof::run(&self.file, &self.reading, proof);
+        }
         let is_diagram = self.links.is_some() || self.melody;
         let implied = if self.json {
             Some(Format::Json)

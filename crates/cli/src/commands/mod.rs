@@ -6,6 +6,7 @@ mod best;
 mod bound;
 mod check;
 mod convert;
+mod convert_proof;
 mod coordinator;
 mod count;
 mod cover;

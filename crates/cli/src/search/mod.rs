@@ -1,6 +1,7 @@
 //! What every search command does: submit, follow, stop and answer.
 
 mod answers;
+mod dry_run;
 mod local_workers;
 mod printout;
 mod progress_line;
@@ -44,6 +45,9 @@ pub struct Running {
     /// Queue the search for a coordinator's workers, print its id and return
     #[arg(long)]
     pub detach: bool,
+    /// Estimate what the whole search would cost on this machine, and store nothing
+    #[arg(long, conflicts_with = "detach")]
+    pub dry_run: bool,
 }
 
 /// The options that every search command takes.
@@ -51,7 +55,7 @@ pub struct Running {
 pub struct SearchOptions {
     #[command(flatten)]
     pub running: Running,
-    /// The seed of the random choices. Exact methods ignore it
+    /// The seed of the random choices. An exact result does not depend on it
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     /// Start an independent run of the same question

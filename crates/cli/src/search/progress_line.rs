@@ -23,6 +23,10 @@ impl ProgressLine {
         Self { bar, noted: false }
     }
 
+    pub fn is_hidden(&self) -> bool {
+        self.bar.is_hidden()
+    }
+
     pub fn show(&self, line: &str) {
         self.bar.set_message(plain(line).into_owned());
     }

@@ -6,10 +6,10 @@ use anyhow::Result;
 use knights_catalogue::SearchView;
 use knights_model::Stage;
 use knights_proto::{SubmitRequest, WatchRequest, steer_request::Action};
-use knights_search::{Status, cover::published};
+use knights_search::Status;
 use tokio::time::Instant;
 
-use super::{LocalWorkers, Printout, Products, ProgressLine, Running, answers};
+use super::{LocalWorkers, Printout, Products, ProgressLine, Running, answers, dry_run};
 use crate::{client::Client, exit::Exit, interrupt::Interrupt, logs::note};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -25,6 +25,9 @@ pub async fn run(
     products: &Products,
     interrupt: &Interrupt,
 ) -> Result<(Printout, Exit)> {
+    if running.dry_run {
+        return dry_run::run(request, running, interrupt).await;
+    }
     let began = Instant::now();
     request.priority = running.priority;
     request.watcher = (!running.detach).then(rand::random);
@@ -40,7 +43,6 @@ pub async fn run(
     let endless = search.endless;
     let watch = Watcher {
         client: client.retrying(),
-        by_default: endless && running.time.is_none(),
         request,
     };
 
@@ -87,9 +89,6 @@ pub async fn run(
 struct Watcher {
     client: Client,
     request: SubmitRequest,
-
-    /// Whether the user set neither a time nor a goal.
-    by_default: bool,
 }
 
 impl Watcher {
@@ -132,21 +131,8 @@ impl Watcher {
         // A search that paused at another command's goal goes on to this one's.
         let wanted = search.stage == Stage::Open
             || (search.stage == Stage::Paused && search.stored_status != Status::Searching);
-        !wanted
-            || search.status != Status::Searching
-            || (self.by_default && has_published_optimum(search))
+        !wanted || search.status != Status::Searching
     }
-}
-
-/// Whether the best cover is as small as the literature has proved possible, and no proof of our
-/// own is about to say so.
-fn has_published_optimum(search: &SearchView) -> bool {
-    let answer = search
-        .covers()
-        .filter(|it| it.symmetry.is_none() && !it.proving);
-    let published = answer.and_then(|answer| published(answer.problem));
-    let sizes = published.filter(|it| it.optimal).zip(search.best);
-    search.shards_done > 0 && sizes.is_some_and(|(optimum, best)| best <= optimum.knights)
 }
 
 /// The exit status, with a note on how to go on.

@@ -8,9 +8,11 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    graph::{Graph, HEAVIEST, Site},
+    fault::Fault,
+    graph::{HEAVIEST, Site, SiteGraph},
     lanes::{LANES, Lanes},
-    node::{Choice, Node, Standing},
+    node::{Choice, Occupancy, TreeNode},
+    stages::Stage,
 };
 
 /// An excess that nine weights cannot make positive. It takes a site out of one lane.
@@ -18,45 +20,59 @@ const BARRED: i16 = -9 * HEAVIEST;
 
 /// An uncovered square, and the free sites that cover it. Its group says how many those are.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
+pub(super) struct BareSquare {
     pub square: Site,
     pub sites: [Site; 9],
 }
 
 /// What is left of a node's problem, and the further choice that each lane tries.
 #[derive(Default)]
-pub(super) struct Trials {
+pub(super) struct Probes {
     /// The rows, grouped by their number of sites.
-    pub groups: [Vec<Row>; 10],
+    pub groups: [Vec<BareSquare>; 10],
     /// The free sites that cover some uncovered square.
     pub sites: Vec<Site>,
     /// A choice for each of the first lanes. The other lanes assume nothing.
     pub choices: ArrayVec<Choice, LANES>,
+    /// What the node's knights cost in its stage.
+    pub placed: i32,
+    costs: Vec<i16>,
     useful: Vec<bool>,
 }
 
-impl Trials {
-    /// Takes up a node, with no choices yet.
-    pub fn restrict_to(&mut self, graph: &Graph, node: &Node) {
+impl Probes {
+    /// Takes up a node, with no choices yet. A square that some free site covers at no cost can
+    /// bear no weight, and is left out.
+    pub fn restrict_to(&mut self, graph: &SiteGraph, stage: &Stage, node: &TreeNode) {
         self.groups.iter_mut().for_each(Vec::clear);
         self.choices.clear();
         self.useful.clear();
         self.useful.resize(graph.len(), false);
-        for &square in &graph.scattered {
+        self.costs.clone_from(&stage.costs);
+        self.placed = node.cost(stage);
+        for &square in &stage.squares {
             if node.uncovered[usize::from(square)] {
-                let (mut sites, mut count) = ([0; 9], 0);
+                let (mut sites, mut count, mut is_gratis) = ([0; 9], 0, false);
                 for &site in &graph.covers[usize::from(square)] {
-                    let free = node.is(site, Standing::Free);
-                    self.useful[usize::from(site)] = free;
+                    let free = node.is(site, Occupancy::Free);
+                    is_gratis |= free & (stage.costs[usize::from(site)] == 0);
                     sites[count] = site;
                     count += usize::from(free);
                 }
-                self.groups[count].push(Row { square, sites });
+                if !is_gratis {
+                    let useful = |&site: &Site| self.useful[usize::from(site)] = true;
+                    sites[..count].iter().for_each(useful);
+                    self.groups[count].push(BareSquare { square, sites });
+                }
             }
         }
-        self.sites.clear();
-        let useful = (0..).zip(&self.useful).filter(|&(_, &useful)| useful);
-        self.sites.extend(useful.map(|(site, _)| site as Site));
+        self.sites.resize(graph.len(), 0);
+        let mut count = 0;
+        for (site, &useful) in (0..).zip(&self.useful) {
+            self.sites[count] = site;
+            count += usize::from(useful);
+        }
+        self.sites.truncate(count);
     }
 
     /// Each uncovered square, with its free sites.
@@ -70,7 +86,7 @@ impl Trials {
 
     /// Zeroes, in each lane, the values of the squares that the lane's knight covers.
     #[inline(always)]
-    pub fn clear_covered(&self, graph: &Graph, values: &mut [Lanes]) {
+    pub fn clear_covered(&self, graph: &SiteGraph, values: &mut [Lanes]) {
         for (lane, &(site, occupied)) in self.choices.iter().enumerate() {
             if occupied {
                 for &square in &graph.covers[usize::from(site)] {
@@ -82,9 +98,9 @@ impl Trials {
 
     /// Works out each site's excess. A site that a lane's choice settles has none to give.
     #[inline(always)]
-    pub fn excesses(&self, graph: &Graph, weights: &[Lanes], excess: &mut [Lanes]) {
+    pub fn excesses(&self, graph: &SiteGraph, weights: &[Lanes], excess: &mut [Lanes]) {
         for &site in &self.sites {
-            excess[usize::from(site)] = Lanes::splat(-graph.costs[usize::from(site)]);
+            excess[usize::from(site)] = Lanes::splat(-self.costs[usize::from(site)]);
         }
         for (lane, &(site, occupied)) in self.choices.iter().enumerate() {
             excess[usize::from(site)].0[lane] = BARRED;
@@ -109,14 +125,13 @@ impl Trials {
     #[inline(always)]
     pub fn bounds(
         &self,
-        graph: &Graph,
-        placed: i32,
+        graph: &SiteGraph,
         weights: &mut [Lanes],
         excess: &mut [Lanes],
     ) -> [i32; LANES] {
-        let mut bounds = [placed; LANES];
+        let mut bounds = [self.placed + Fault::Weight.margin(); LANES];
         for (bound, &(site, occupied)) in bounds.iter_mut().zip(&self.choices) {
-            *bound += i32::from(occupied) * i32::from(graph.costs[usize::from(site)]);
+            *bound += i32::from(occupied) * i32::from(self.costs[usize::from(site)]);
         }
         self.clear_covered(graph, weights);
         for group in &self.groups {

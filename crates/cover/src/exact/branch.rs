@@ -6,28 +6,34 @@ use serde::{Deserialize, Serialize};
 pub struct Decision {
     /// The square, or under an imposed symmetry the leader of its orbit.
     pub square: Square,
-    /// Whether a knight stands there. The occupied side of a fork counts as the earlier one.
+    /// Whether a knight stands there. The occupied side of a fork comes first.
     pub occupied: bool,
 }
 
-/// All the placements that agree with some decisions.
+/// A part of a tree that is still to be searched.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Branch {
-    /// The way from the root.
+    /// The way from the root to where the tree was [split](super::Tree::split).
     pub decisions: Vec<Decision>,
-    /// A guess at this branch's part of the work, out of [`Branch::WHOLE`]. It only feeds estimates.
-    pub share: u64,
+    /// If a search stopped at this branch, all that it had settled, with two bits for each site.
+    /// Much of that was deduced in earlier stages, and could not be deduced again.
+    pub(super) settled: Vec<u8>,
+    /// The stage that it had reached.
+    pub(super) stage: usize,
 }
 
 impl Branch {
-    /// The root's share.
-    pub const WHOLE: u64 = 1 << 60;
-
     /// The whole tree.
-    pub const ROOT: Self = Self {
-        decisions: Vec::new(),
-        share: Self::WHOLE,
-    };
+    pub const ROOT: Self = Self::new(Vec::new());
+
+    /// All the placements that agree with these decisions.
+    pub const fn new(decisions: Vec<Decision>) -> Self {
+        Self {
+            decisions,
+            settled: Vec::new(),
+            stage: 0,
+        }
+    }
 
     /// Whether these ways from the root are the leaves of one tree, in its order. Every placement
     /// then lies in exactly one of them.
@@ -62,4 +68,18 @@ impl Branch {
         }
         false
     }
+}
+
+/// Shares out branches among at most `hands` lists, none empty. They are dealt like cards, since a
+/// remainder's branches grow towards its end.
+pub fn deal(branches: &[Branch], hands: usize) -> impl Iterator<Item = Vec<Branch>> {
+    let hand = move |first| {
+        branches
+            .iter()
+            .skip(first)
+            .step_by(hands)
+            .cloned()
+            .collect()
+    };
+    (0..hands.min(branches.len())).map(hand)
 }

@@ -9,10 +9,13 @@ use crate::Instance;
 /// The number of an orbit, which is both a place for knights and a square to cover.
 pub(super) type Site = u16;
 
-/// The weight of the largest orbit's knights. Nine such weights fit in 16 bits with their sign.
+/// The most sites, at which the cost of a whole board still fits in 32 bits many times over.
+pub(super) const MAX_SITES: usize = 4096;
+
+/// The cost of the largest orbit's knights. Nine such costs fit in 16 bits with their sign.
 pub(super) const HEAVIEST: i16 = 3072;
 
-pub(super) struct Graph {
+pub(super) struct SiteGraph {
     pub instance: Instance,
     pub parts: Parts,
     /// Each site's leader, in reading order.
@@ -21,46 +24,39 @@ pub(super) struct Graph {
     pub covers: Vec<ArrayVec<Site, 9>>,
     /// The sites that must stay empty while each one is occupied.
     pub conflicts: Vec<ArrayVec<Site, 9>>,
-    /// The weight of one knight.
+    /// The cost of one knight.
     pub knight: i32,
-    /// The weight of the knights that occupy each site.
-    pub costs: Vec<i16>,
-    /// Every site, with neighbours far apart, so that one's update need not wait for the last.
-    pub scattered: Vec<Site>,
 }
 
-impl Graph {
+impl SiteGraph {
     pub fn new(instance: Instance) -> Self {
         let squares: Vec<Square> = instance.leaders().collect();
-        let sites = |leaders: ArrayVec<Square, 9>| {
+        let table = |leaders: fn(Instance, Square) -> ArrayVec<Square, 9>| {
             let site = |leader| squares.partition_point(|&square| square < leader) as Site;
-            leaders.into_iter().map(site).collect()
+            let sites = |&at| leaders(instance, at).into_iter().map(site).collect();
+            squares.iter().map(sites).collect()
         };
-        let knights = |&square: &Square| instance.orbit(square).len() as i16;
-        let knight = HEAVIEST / squares.iter().map(knights).fold(1, i16::max);
-        let mut scattered: Vec<Site> = (0..squares.len() as Site).collect();
-        scattered.sort_by_key(|site| site.wrapping_mul(40_503));
+        let orbits = squares.iter().map(|&at| instance.orbit(at).len() as i32);
         Self {
             instance,
             parts: Parts::of(instance),
-            covers: squares
-                .iter()
-                .map(|&at| sites(instance.covers(at)))
-                .collect(),
-            conflicts: squares
-                .iter()
-                .map(|&at| sites(instance.conflicts(at)))
-                .collect(),
-            knight: knight.into(),
-            costs: squares.iter().map(|at| knights(at) * knight).collect(),
-            scattered,
+            covers: table(Instance::covers),
+            conflicts: table(Instance::conflicts),
+            knight: i32::from(HEAVIEST) / orbits.fold(1, i32::max),
             squares,
         }
     }
 
-    /// What occupying `site` adds to the weight of `part`.
-    pub fn cost_in(&self, part: usize, site: usize) -> i32 {
-        i32::from(self.parts.of_knight(self.squares[site]) == part) * i32::from(self.costs[site])
+    /// The site that a leader stands for.
+    pub fn site(&self, leader: Square) -> Site {
+        let site = self.squares.binary_search(&leader);
+        site.expect("the square is a leader") as Site
+    }
+
+    /// The sites whose knights belong to `part`.
+    pub fn sites_of(&self, part: usize) -> impl Iterator<Item = Site> {
+        let sites = 0..self.len() as Site;
+        sites.filter(move |&site| self.parts.of_knight(self.squares[usize::from(site)]) == part)
     }
 
     pub fn len(&self) -> usize {

@@ -1,8 +1,10 @@
 //! Proofs that a cover is optimal, and lists of all optimal covers.
 //!
 //! A [`Tree`] decides one square at a time, and closes a branch once integer weights show that it
-//! needs too many knights. A [`Proof`] asks it about one size after another, so the lower bound
-//! rises step by step. A long, narrow board is swept instead, as a [`Strip`]. `docs/proofs.md`
+//! needs too many knights, in one sector of the board after another. A [`Plan`] fits those sectors
+//! and estimates the work. A [`Proof`] asks it about one size after another, so the lower bound
+//! rises step by step. A long, narrow board is swept instead, as a [`Strip`]. A [`Derivation`] writes a proof for another program to check.
+//! `docs/proofs.md`
 //! states each pruning rule and why it is sound.
 //!
 //! ```
@@ -17,29 +19,40 @@
 //! # Ok::<(), knights_cover::InstanceError>(())
 //! ```
 
+mod aim;
 mod bound;
 mod branch;
 mod candidates;
 mod certificate;
-mod estimate;
+mod fault;
 mod graph;
 mod lanes;
-mod motions;
+mod lookahead;
 mod node;
+mod order;
+mod partition;
 mod parts;
+mod plan;
 mod proof;
 mod relaxation;
+mod sample;
+mod stages;
 mod strip;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod veripb;
 
-pub use branch::{Branch, Decision};
-pub use certificate::{Certificate, Leaf, Ledger, Replay, Tally, Verdict};
+pub use aim::Aim;
+pub use branch::{Branch, Decision, deal};
+pub use certificate::{Certificate, Leaf, ProofClaim, Replay, Tally, TreeRecord};
+pub use partition::Partition;
 pub use parts::Parts;
+pub use plan::Plan;
 pub use proof::Proof;
 pub use strip::{Optima, Period, Strip, Sweep, SweepError};
-pub use tree::{Aim, Findings, Tree};
+pub use tree::{Findings, Tree};
+pub use veripb::{Derivation, Installment, Obligation};
 
 /// Changes whenever the same question could get another tree, tally or amount of work.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;

@@ -4,11 +4,13 @@ use knights_board::Cover;
 
 use super::{
     Branch,
-    graph::{Graph, Site},
+    fault::Fault,
+    graph::{Site, SiteGraph},
+    stages::Stage,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum Occupancy {
     Free,
     Occupied,
     Empty,
@@ -22,37 +24,32 @@ pub(super) struct Closed;
 pub(super) type Choice = (Site, bool);
 
 #[derive(Clone)]
-pub(super) struct Node {
-    pub path: Vec<Choice>,
-    pub share: u64,
-    pub standing: Vec<Standing>,
-    /// The part that is being covered.
-    pub part: usize,
-    /// The sites of that part which no knight covers yet.
+pub(super) struct TreeNode {
+    pub occupancy: Vec<Occupancy>,
+    /// The sites that no knight covers yet.
     pub uncovered: Vec<bool>,
     /// For each site, how many free ones cover it.
     options: Vec<u8>,
-    /// The weight of the knights placed in that part.
-    pub cost: i32,
-    /// The latest lower bound on the weight of a cover, or `None` before the first relaxation.
+    /// The occupied sites.
+    pub knights: Vec<Site>,
+    pub stage: usize,
+    /// The latest lower bound on a cover's cost in that stage, or `None` before its first.
     pub bound: Option<i32>,
     /// Where the next relaxation starts: each site's weight, and how much of a knight is on it.
     pub weights: Vec<i16>,
     pub usage: Vec<i16>,
 }
 
-impl Node {
-    /// The node at the end of `branch`, with `part` to cover.
-    pub fn new(graph: &Graph, part: usize, branch: &Branch) -> Result<Self, Closed> {
+impl TreeNode {
+    /// The node at the end of `branch`.
+    pub fn new(graph: &SiteGraph, branch: &Branch) -> Result<Self, Closed> {
         let sites = graph.len();
         let mut node = Self {
-            path: Vec::new(),
-            share: branch.share,
-            standing: vec![Standing::Free; sites],
-            part,
-            uncovered: vec![false; sites],
+            occupancy: vec![Occupancy::Free; sites],
+            uncovered: vec![true; sites],
             options: graph.covers.iter().map(|by| by.len() as u8).collect(),
-            cost: 0,
+            knights: Vec::new(),
+            stage: branch.stage,
             bound: None,
             weights: vec![0; sites],
             usage: vec![0; sites],
@@ -62,45 +59,41 @@ impl Node {
                 node.vacate(graph, site)?;
             }
         }
-        for decision in &branch.decisions {
-            let site = graph.squares.binary_search(&decision.square);
-            let site = site.expect("decisions are about leaders") as Site;
-            node.path.push((site, decision.occupied));
-            node.choose(graph, (site, decision.occupied))?;
+        for choice in branch.choices(graph) {
+            node.choose(graph, choice)?;
         }
-        node.turn_to(graph, part);
         Ok(node)
     }
 
-    pub fn branch(&self, graph: &Graph) -> Branch {
-        let decision = |&(site, occupied): &Choice| super::Decision {
-            square: graph.squares[usize::from(site)],
-            occupied,
+    /// The branch from which a search can take this node up again.
+    pub fn branch(&self) -> Branch {
+        let pack = |sites: &[Occupancy]| {
+            let codes = sites.iter().rev().map(|&occupancy| occupancy as u8);
+            codes.fold(0, |byte, code| byte << 2 | code)
         };
         Branch {
-            decisions: self.path.iter().map(decision).collect(),
-            share: self.share,
+            decisions: Vec::new(),
+            settled: self.occupancy.chunks(4).map(pack).collect(),
+            stage: self.stage,
         }
     }
 
-    /// Starts to cover `part`.
-    pub fn turn_to(&mut self, graph: &Graph, part: usize) {
-        for site in 0..graph.len() {
-            self.uncovered[site] = graph.parts.covering(graph.squares[site]) == part
-                && !graph.covers[site]
-                    .iter()
-                    .any(|&by| self.is(by, Standing::Occupied));
-        }
-        let knights = (0..graph.len()).filter(|&site| self.standing[site] == Standing::Occupied);
-        self.cost = knights.map(|site| graph.cost_in(part, site)).sum();
-        (self.part, self.bound) = (part, None);
+    /// Moves on to `stage`, with every decision made so far.
+    pub fn enter(&mut self, stage: usize) {
+        (self.stage, self.bound) = (stage, None);
     }
 
-    pub fn is(&self, site: Site, standing: Standing) -> bool {
-        self.standing[usize::from(site)] == standing
+    /// What the knights placed cost in a stage.
+    pub fn cost(&self, stage: &Stage) -> i32 {
+        let cost = |&site: &Site| i32::from(stage.costs[usize::from(site)]);
+        self.knights.iter().map(cost).sum()
     }
 
-    pub fn choose(&mut self, graph: &Graph, (site, occupied): Choice) -> Result<(), Closed> {
+    pub fn is(&self, site: Site, occupancy: Occupancy) -> bool {
+        self.occupancy[usize::from(site)] == occupancy
+    }
+
+    pub fn choose(&mut self, graph: &SiteGraph, (site, occupied): Choice) -> Result<(), Closed> {
         if occupied {
             self.occupy(graph, site)
         } else {
@@ -108,63 +101,83 @@ impl Node {
         }
     }
 
-    pub fn vacate(&mut self, graph: &Graph, site: Site) -> Result<(), Closed> {
-        self.settle(graph, site, Standing::Empty).map(drop)
+    pub fn vacate(&mut self, graph: &SiteGraph, site: Site) -> Result<(), Closed> {
+        self.settle(graph, site, Occupancy::Empty).map(drop)
     }
 
-    pub fn vacate_if_free(&mut self, graph: &Graph, site: Site) {
-        self.settle(graph, site, Standing::Empty).ok();
+    /// Whether the site was free until now.
+    pub fn vacate_if_free(&mut self, graph: &SiteGraph, site: Site) -> bool {
+        matches!(self.settle(graph, site, Occupancy::Empty), Ok(true))
     }
 
-    fn occupy(&mut self, graph: &Graph, site: Site) -> Result<(), Closed> {
-        if self.settle(graph, site, Standing::Occupied)? {
-            let site = usize::from(site);
-            self.cost += graph.cost_in(self.part, site);
-            for &covered in &graph.covers[site] {
+    fn occupy(&mut self, graph: &SiteGraph, site: Site) -> Result<(), Closed> {
+        if self.settle(graph, site, Occupancy::Occupied)? {
+            self.knights.push(site);
+            for &covered in &graph.covers[usize::from(site)] {
                 self.uncovered[usize::from(covered)] = false;
             }
-            for &rival in &graph.conflicts[site] {
+            for &rival in &graph.conflicts[usize::from(site)] {
                 self.vacate(graph, rival)?;
+            }
+            if Fault::Conflict.is_planted() {
+                self.vacate_if_free(graph, (site + 1) % graph.len() as Site);
             }
         }
         Ok(())
     }
 
     /// Whether the site was free until now.
-    fn settle(&mut self, graph: &Graph, site: Site, standing: Standing) -> Result<bool, Closed> {
+    fn settle(&mut self, graph: &SiteGraph, site: Site, to: Occupancy) -> Result<bool, Closed> {
         let site = usize::from(site);
-        match self.standing[site] {
-            Standing::Free => {
-                self.standing[site] = standing;
+        match self.occupancy[site] {
+            Occupancy::Free => {
+                self.occupancy[site] = to;
                 for &covered in &graph.covers[site] {
                     self.options[usize::from(covered)] -= 1;
                 }
                 Ok(true)
             }
-            settled if settled == standing => Ok(false),
+            settled if settled == to => Ok(false),
             _ => Err(Closed),
         }
     }
 
     /// The forced knight rule: a square that only one free site covers needs a knight there.
-    pub fn place_forced_knights(&mut self, graph: &Graph) -> Result<(), Closed> {
-        for site in 0..graph.len() {
-            if self.uncovered[site] & (self.options[site] <= 1) {
-                let only = graph.covers[site]
-                    .iter()
-                    .find(|&&by| self.is(by, Standing::Free));
-                self.occupy(graph, *only.ok_or(Closed)?)?;
+    pub fn place_forced_knights(&mut self, graph: &SiteGraph) -> Result<(), Closed> {
+        let most = 1 + u8::from(Fault::ForcedKnight.is_planted());
+        let is_forced = |(&bare, &options): (&bool, &u8)| bare & (options <= most);
+        loop {
+            let mut squares = self.uncovered.iter().zip(&self.options);
+            // There is seldom one, and a scan that does not stop early is a few vector instructions.
+            if !squares.clone().fold(false, |any, at| any | is_forced(at)) {
+                return Ok(());
             }
+            let square = squares.position(is_forced).expect("one was seen");
+            let mut sites = graph.covers[square].iter();
+            let only = sites.find(|&&by| self.is(by, Occupancy::Free));
+            self.occupy(graph, *only.ok_or(Closed)?)?;
         }
-        Ok(())
     }
 
     /// The knights placed, and every square of the parts that `filled` picks.
-    pub fn cover(&self, graph: &Graph, filled: impl Fn(usize) -> bool) -> Cover {
-        let sites = graph.squares.iter().zip(&self.standing);
-        let taken = sites.filter(|&(&square, &standing)| {
-            standing == Standing::Occupied || filled(graph.parts.of_knight(square))
+    pub fn cover(&self, graph: &SiteGraph, filled: impl Fn(usize) -> bool) -> Cover {
+        let sites = graph.squares.iter().zip(&self.occupancy);
+        let taken = sites.filter(|&(&square, &occupancy)| {
+            occupancy == Occupancy::Occupied || filled(graph.parts.of_knight(square))
         });
         graph.instance.expand(taken.map(|(&square, _)| square))
+    }
+}
+
+impl Branch {
+    /// All that the branch has decided or settled.
+    pub(super) fn choices(&self, graph: &SiteGraph) -> impl Iterator<Item = Choice> {
+        let unpack = |&byte: &u8| [0, 2, 4, 6].map(|shift| byte >> shift & 3);
+        let codes = (0..).zip(self.settled.iter().flat_map(unpack));
+        let settled = codes.filter(|&(_, code)| code != Occupancy::Free as u8);
+        let decided = self.decisions.iter();
+        decided
+            .map(|decision| (graph.site(decision.square), decision.occupied))
+            .chain(settled.map(|(site, code)| (site, code == Occupancy::Occupied as u8)))
     }
 }

@@ -1,13 +1,13 @@
 use knights_board::{Budget, Cover};
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Branch, Parts, Strip, Tree};
+use super::{Aim, Branch, Parts, Plan, Strip, Tree};
 use crate::Instance;
 
 /// How far a proof has got: a proved floor under each part, and the best cover known.
 ///
 /// Each step asks whether a part has a cover at its floor. If so, that is optimal; if not, the
-/// floor rises by one. A step takes about twenty times as long as the last, so the earlier ones
+/// floor rises by one. A step takes about ten times as long as the last, so the earlier ones
 /// cost little.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Proof {
@@ -21,6 +21,17 @@ impl Proof {
         Self {
             floors: vec![0; Parts::of(instance).count()],
             cover: None,
+        }
+    }
+
+    /// The proof of a cover that a sweep has shown to be optimal.
+    pub fn of_optimum(instance: Instance, cover: Cover) -> Self {
+        let parts = Parts::of(instance);
+        Self {
+            floors: (0..parts.count())
+                .map(|part| parts.size(&cover, part))
+                .collect(),
+            cover: Some(cover),
         }
     }
 
@@ -84,9 +95,7 @@ impl Proof {
         let parts = Parts::of(instance);
         if let Some(strip) = Strip::preferred(instance) {
             if let Some(cover) = strip.sweep(budget) {
-                (0..parts.count())
-                    .for_each(|part| self.raise(instance, part, parts.size(&cover, part)));
-                self.offer(cover);
+                *self = Self::of_optimum(instance, cover);
             }
             return;
         }
@@ -96,9 +105,15 @@ impl Proof {
         for part in 0..parts.count() {
             self.raise(instance, part, Tree::root_bound(instance, part));
         }
+        let mut last_work = 0;
         while let Some((part, limit)) = self.next_step(instance).filter(|_| !budget.exhausted()) {
-            let mut tree = Tree::new(instance, Aim::Any { part, limit });
-            let findings = tree.search(vec![Branch::ROOT], budget);
+            let mut plan = Plan::new(instance, Aim::Any { part, limit }, 0);
+            if last_work >= Plan::WORTHWHILE_AFTER {
+                plan.prepare(instance, budget);
+            }
+            let before = budget.spent();
+            let findings = plan.tree(instance).search(vec![Branch::ROOT], budget);
+            last_work = budget.spent() - before;
             match findings.covers.first() {
                 Some(found) => self.offer(parts.combine(found, self.cover().unwrap_or(found))),
                 None if findings.remainder.is_empty() => self.raise(instance, part, limit + 1),

@@ -10,21 +10,30 @@ use rand::{
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use super::{
-    bound::Trials,
-    graph::{Graph, Site},
+    bound::Probes,
+    fault::{Fault, PLANTED},
+    graph::{Site, SiteGraph},
     lanes::Lanes,
-    motions::Motions,
-    node::{Choice, Node, Standing},
+    node::{Choice, Occupancy, TreeNode},
+    order::SiteOrder,
+    stages::Stages,
     *,
 };
 use crate::Instance;
 
 /// Runs `check` on random instances with at most `squares` squares, under every rule.
-fn for_random_instances(cases: u64, squares: u32, check: impl Fn(Instance, &mut Random)) {
+pub(super) fn for_random_instances(
+    cases: u64,
+    squares: u32,
+    check: impl Fn(Instance, &mut Random),
+) {
     for seed in 0..cases {
         let rng = &mut Random::seed_from_u64(seed);
         let rows = rng.random_range(1..=squares.isqrt());
-        let cols = [rows, rng.random_range(rows..=(squares / rows).min(8))];
+        let cols = [
+            rows,
+            rng.random_range(rows..=(squares / rows).min(8).max(rows)),
+        ];
         let board = Board::new(rows, *cols.choose(rng).unwrap());
         let problem = CoverProblem {
             board: *[board, board.transposed()].choose(rng).unwrap(),
@@ -120,10 +129,8 @@ fn random_branches(instance: Instance, depth: usize, rng: &mut Random) -> Vec<Br
             if rng.random_bool(0.2) {
                 return vec![branch];
             }
-            let side = |occupied| Branch {
-                decisions: [&branch.decisions[..], &[Decision { square, occupied }]].concat(),
-                share: branch.share / 2,
-            };
+            let step = |occupied| [Decision { square, occupied }];
+            let side = |occupied| Branch::new([&branch.decisions[..], &step(occupied)].concat());
             vec![side(true), side(false)]
         };
         branches = branches.into_iter().flat_map(fork).collect();
@@ -131,13 +138,27 @@ fn random_branches(instance: Instance, depth: usize, rng: &mut Random) -> Vec<Br
     branches
 }
 
+/// Straight sectors, or shares at random.
+pub(super) fn random_partition(instance: Instance, rng: &mut Random) -> Partition {
+    let wanted = instance
+        .board()
+        .squares()
+        .map(|_| rng.random::<f64>().powi(4));
+    let random = Partition::in_proportion(instance, &wanted.collect::<Vec<_>>());
+    if rng.random() {
+        random
+    } else {
+        Partition::new(instance)
+    }
+}
+
 /// Searches a whole tree, cut at random, in random order and on random budgets.
 fn search_in_shards(instance: Instance, aim: &Aim, rng: &mut Random) -> Vec<Cover> {
+    let partition = random_partition(instance, rng);
+    let tree = || Tree::with_partition(instance, aim.clone(), &partition);
     let mut waiting = match rng.random() {
         true => random_branches(instance, rng.random_range(0..5), rng),
-        false => {
-            Tree::new(instance, aim.clone()).split(rng.random_range(1..20), &Budget::unlimited())
-        }
+        false => tree().split(rng.random_range(1..20), &Budget::unlimited()),
     };
     assert!(Branch::tile(
         waiting.iter().map(|branch| &branch.decisions[..])
@@ -147,21 +168,21 @@ fn search_in_shards(instance: Instance, aim: &Aim, rng: &mut Random) -> Vec<Cove
         waiting.shuffle(rng);
         let shard = waiting.split_off(waiting.len().saturating_sub(rng.random_range(1..4)));
         let budget = Budget::units(1 << rng.random_range(0..20));
-        let findings = Tree::new(instance, aim.clone()).search(shard, &budget);
+        let findings = tree().search(shard, &budget);
         covers.extend(findings.covers);
         waiting.extend(findings.remainder);
     }
     covers
 }
 
-fn makes(graph: &Graph, cover: &Cover, (site, occupied): Choice) -> bool {
+fn makes(graph: &SiteGraph, cover: &Cover, (site, occupied): Choice) -> bool {
     cover.contains(graph.squares[usize::from(site)]) == occupied
 }
 
-fn fits(graph: &Graph, node: &Node, cover: &Cover) -> bool {
+fn fits(graph: &SiteGraph, node: &TreeNode, cover: &Cover) -> bool {
     (0..graph.len() as Site).all(|site| {
-        node.is(site, Standing::Free)
-            || makes(graph, cover, (site, node.is(site, Standing::Occupied)))
+        node.is(site, Occupancy::Free)
+            || makes(graph, cover, (site, node.is(site, Occupancy::Occupied)))
     })
 }
 
@@ -175,9 +196,9 @@ fn classes<'a>(instance: Instance, covers: impl IntoIterator<Item = &'a Cover>) 
 #[test]
 fn decisions_and_forced_knights_lose_no_cover() {
     for_random_instances(150, 12, |instance, rng| {
-        let (graph, covers) = (Graph::new(instance), every_cover(instance));
+        let (graph, covers) = (SiteGraph::new(instance), every_cover(instance));
         for branch in random_branches(instance, 5, rng) {
-            let node = Node::new(&graph, 0, &branch)
+            let node = TreeNode::new(&graph, &branch)
                 .and_then(|mut node| node.place_forced_knights(&graph).map(|()| node));
             for cover in &covers {
                 let inside = branch
@@ -197,46 +218,51 @@ fn decisions_and_forced_knights_lose_no_cover() {
 #[test]
 fn no_weights_put_a_bound_or_a_shortfall_above_a_cover() {
     for_random_instances(150, 12, |instance, rng| {
-        let (graph, covers) = (Graph::new(instance), every_cover(instance));
+        let (graph, covers) = (SiteGraph::new(instance), every_cover(instance));
         let mut relaxation = relaxation::Relaxation::new(&graph);
+        let aim = Aim::Any { part: 0, limit: 0 };
+        let stages = Stages::new(&graph, &aim, &random_partition(instance, rng));
         for branch in random_branches(instance, 2, rng) {
-            let Ok(node) = Node::new(&graph, 0, &branch) else {
+            let stage = stages.all().choose(rng).unwrap();
+            let Ok(node) = TreeNode::new(&graph, &branch) else {
                 continue;
             };
-            let mut trials = Trials::default();
-            trials.restrict_to(&graph, &node);
-            let choices = trials
+            let mut probes = Probes::default();
+            probes.restrict_to(&graph, stage, &node);
+            let choices = probes
                 .sites
                 .iter()
                 .flat_map(|&site| [(site, false), (site, true)]);
-            trials.choices = choices.collect();
+            probes.choices = choices.collect();
 
             // Wild weights try the arithmetic, and the relaxation's own are tight.
             let most = *[500, 3000, i16::MAX].choose(rng).unwrap();
             let wild = |_| Lanes(std::array::from_fn(|_| rng.random_range(-most / 4..=most)));
             let mut weights: Vec<_> = (0..graph.len()).map(wild).collect();
             let mut excess = vec![Lanes::ZERO; graph.len()];
-            let wild_bounds = trials.bounds(&graph, node.cost, &mut weights, &mut excess);
-            relaxation.solve(&graph, &node, &trials);
+            let wild_bounds = probes.bounds(&graph, &mut weights, &mut excess);
+            relaxation.solve(&graph, &node, &probes);
 
             for (lane, &wild_bound) in wild_bounds
                 .iter()
                 .enumerate()
-                .take(trials.choices.len() + 1)
+                .take(probes.choices.len() + 1)
             {
                 let mut side = node.clone();
-                trials
+                probes
                     .choices
                     .get(lane)
                     .inspect(|&&choice| side.choose(&graph, choice).unwrap());
                 for cover in covers.iter().filter(|cover| fits(&graph, &side, cover)) {
-                    let cost = graph.parts.size(cover, 0) as i32 * graph.knight;
+                    let sites = graph.squares.iter().zip(&stage.costs);
+                    let taken = sites.filter(|&(&square, _)| cover.contains(square));
+                    let cost = taken.map(|(_, &cost)| i32::from(cost)).sum();
                     assert!(
                         wild_bound.max(relaxation.bounds[lane]) <= cost,
                         "{instance:?}"
                     );
                     let mut narrowed = side.clone();
-                    relaxation.inherit(&graph, &trials, lane, cost, &mut narrowed);
+                    relaxation.inherit(&graph, &probes, lane, cost, &mut narrowed);
                     assert!(fits(&graph, &narrowed, cover), "{instance:?}");
                 }
             }
@@ -244,38 +270,90 @@ fn no_weights_put_a_bound_or_a_shortfall_above_a_cover() {
     });
 }
 
+/// The lemma behind the stages, for covers of any size.
+fn some_image_of_each_cover_is_within_the_limits() {
+    for_random_instances(150, 12, |instance, rng| {
+        if instance.symmetry().is_some() {
+            return;
+        }
+        let (graph, partition) = (SiteGraph::new(instance), random_partition(instance, rng));
+        for cover in every_cover(instance) {
+            let sizes = (0..graph.parts.count()).map(|part| graph.parts.size(&cover, part));
+            let stages = Stages::new(
+                &graph,
+                &Aim::All {
+                    sizes: sizes.collect(),
+                },
+                &partition,
+            );
+            let turns = Symmetry::of(instance.board()).iter();
+            let images: BTreeSet<_> = turns.map(|&turn| cover.image(turn)).collect();
+            let ends = (0..stages.all().len()).filter(|&stage| stages.after(stage).count() == 0);
+            let counted = |end| {
+                images
+                    .iter()
+                    .filter(|it| stages.represents(&graph, end, it))
+                    .count()
+            };
+            assert_eq!(ends.map(counted).sum::<usize>(), 1, "{instance:?}");
+        }
+    });
+}
+
 #[test]
-fn the_symmetry_rule_keeps_one_cover_of_each_class() {
-    for_random_instances(100, 10, |instance, rng| {
-        let (graph, covers) = (Graph::new(instance), every_cover(instance));
-        let motions = Motions::new(&graph, true);
+fn the_limits_keep_one_image_of_each_cover() {
+    some_image_of_each_cover_is_within_the_limits();
+}
+
+#[test]
+fn a_limit_that_is_too_tight_loses_a_cover() {
+    for sectors in 1..=3 {
+        PLANTED.set(Some(Fault::Limit(sectors)));
+        assert!(std::panic::catch_unwind(some_image_of_each_cover_is_within_the_limits).is_err());
+        // An optimal cover of this board has all its symmetries, so it meets each limit exactly.
+        let instance = Instance::new(CoverProblem::plain(Board::new(8, 8)), None).unwrap();
+        let mut tree = Tree::new(instance, Aim::Any { part: 0, limit: 12 });
+        assert_eq!(
+            tree.search(vec![Branch::ROOT], &Budget::unlimited()).covers,
+            []
+        );
+    }
+}
+
+#[test]
+fn the_order_of_a_torus_keeps_one_cover_of_each_class() {
+    for_random_instances(300, 10, |instance, rng| {
+        let graph = SiteGraph::new(instance);
+        let Some(order) = SiteOrder::new(&graph, &Aim::All { sizes: Vec::new() }) else {
+            return;
+        };
         let (mut kept, mut stack) = (
             Vec::new(),
-            vec![Node::new(&graph, 0, &Branch::ROOT).unwrap()],
+            vec![TreeNode::new(&graph, &Branch::ROOT).unwrap()],
         );
         while let Some(mut node) = stack.pop() {
-            if motions.skip_later_images(&graph, &mut node).is_err() {
-                continue;
-            }
-            let free: Vec<Site> = (0..graph.len() as Site)
-                .filter(|&site| node.is(site, Standing::Free))
-                .collect();
-            let Some(&site) = free.choose(rng) else {
-                kept.extend(
-                    Some(node.cover(&graph, |_| false)).filter(|cover| instance.accepts(cover)),
-                );
-                continue;
+            let is_free = |node: &TreeNode| {
+                let sites = 0..graph.len() as Site;
+                sites
+                    .filter(|&site| node.is(site, Occupancy::Free))
+                    .collect::<Vec<_>>()
             };
-            for occupied in [true, false] {
-                let mut side = node.clone();
-                side.path.push((site, occupied));
-                stack.extend(side.choose(&graph, (site, occupied)).map(|()| side));
+            let was_settled = is_free(&node).is_empty();
+            if order.skip_lesser_images(&graph, &mut node).is_err() {
+                continue;
+            }
+            match is_free(&node).choose(rng) {
+                Some(&site) => stack.extend([true, false].into_iter().filter_map(|occupied| {
+                    let mut side = node.clone();
+                    side.choose(&graph, (site, occupied)).ok().map(|()| side)
+                })),
+                None if was_settled => kept.push(node.cover(&graph, |_| false)),
+                None => stack.push(node),
             }
         }
-        let mut expected = classes(instance, &covers);
-        if instance.symmetry().is_none() {
-            expected.dedup();
-        }
+        kept.retain(|cover| instance.accepts(cover));
+        let mut expected = classes(instance, &every_cover(instance));
+        expected.dedup();
         assert_eq!(classes(instance, &kept), expected, "{instance:?}");
     });
 }
@@ -371,13 +449,22 @@ fn branches_tile_only_if_none_is_missing_or_changed() {
 }
 
 #[test]
-fn sampled_work_is_near_the_work_of_the_search() {
-    let instance = Instance::new(CoverProblem::plain(Board::new(15, 15)), None).unwrap();
-    let mut tree = Tree::new(instance, Aim::All { sizes: vec![36] });
-    let (budget, rng) = (Budget::unlimited(), &mut Random::seed_from_u64(0));
-    assert_eq!(tree.search(vec![Branch::ROOT], &budget).covers.len(), 63);
-    let samples = (0..30).map(|_| tree.sample_work(rng, &Budget::unlimited()).unwrap());
-    let ratio = samples.sum::<f64>() / 30.0 / budget.spent() as f64;
+fn a_plan_estimates_the_work_of_its_tree() {
+    let instance = Instance::new(CoverProblem::plain(Board::new(17, 17)), None).unwrap();
+    let (mut plan, budget) = (
+        Plan::new(instance, Aim::All { sizes: vec![46] }, 0),
+        Budget::unlimited(),
+    );
+    plan.prepare(instance, &Budget::unlimited());
+    assert!(plan.partition.fits(instance) && plan.partition != Partition::new(instance));
+    assert_eq!(
+        plan.tree(instance)
+            .search(vec![Branch::ROOT], &budget)
+            .covers
+            .len(),
+        29
+    );
+    let ratio = plan.work().unwrap() / budget.spent() as f64;
     assert!((0.5..2.0).contains(&ratio), "{ratio}");
 }
 
@@ -387,5 +474,5 @@ fn the_work_of_a_proof_changes_only_with_the_version() {
     let instance = Instance::new(CoverProblem::plain(Board::new(14, 14)), None).unwrap();
     let budget = Budget::unlimited();
     Proof::new(instance).climb(instance, &budget);
-    assert_eq!((VERSION, budget.spent()), (1, 27_143_736));
+    assert_eq!((VERSION, budget.spent()), (2, 24_036_397));
 }

@@ -1,4 +1,4 @@
-use knights_board::{Board, Cover, Problem};
+use knights_board::{Board, Budget, Cover, Problem};
 use knights_cover::{
     exact,
     ladder::{Ladder, Pool, Rungs},
@@ -6,17 +6,18 @@ use knights_cover::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CoverSpec, Target,
+    CoverSpec, Exact, ExactSpec, Target,
+    auto_proof::AutoProof,
+    exact::{ExactBrief, ExactShard, Finding},
     heuristic::{HeuristicState, STEPS_PER_SLICE, SymmetricCover, beats, instance, local_demand},
-    quick_proof::QuickProof,
 };
 use crate::{
     Context, Demand, Description, DetailTable, Kind, Malformed, Outcome, Refusal, Report,
-    SearchCommand, Slice, Status, StoredCovers, Summary,
+    SearchCommand, Slice, Status, StoredCovers, Summary, decode,
 };
 
 /// The default search. Every worker makes moves on the [`Ladder`], drawing from one stored pool
-/// and adding to it.
+/// and adding to it. They turn to a proof when that fits.
 pub struct Auto;
 
 /// The shared pool.
@@ -24,47 +25,57 @@ pub struct Auto;
 pub struct AutoState {
     progress: HeuristicState,
     pool: Pool,
-    proof: QuickProof,
+    proof: Option<AutoProof>,
 }
 
-/// Some moves on the ladder.
+/// A piece of either kind of work.
 #[derive(Serialize, Deserialize)]
-pub struct AutoShard {
-    seed: u64,
-    first: First,
+pub enum AutoShard {
+    /// Some moves on the ladder.
+    Moves {
+        seed: u64,
+        first: FirstMove,
+    },
+    Proof(ExactShard),
 }
 
 #[derive(Serialize, Deserialize)]
-enum First {
+pub enum FirstMove {
     Any,
     /// Make the user's knights into a cover.
     Adopt,
     /// Go on growing the cover that the last slice was carrying up.
     Rise(Cover),
-    /// Make no moves, but attempt the quick proof.
-    Prove,
 }
 
-/// The pool, and the cover to beat.
 #[derive(Serialize, Deserialize)]
-pub struct AutoBrief {
-    pool: Pool,
-    best: Option<Cover>,
+pub enum AutoBrief {
+    /// The pool, and the cover to beat.
+    Moves {
+        pool: Pool,
+        best: Option<Cover>,
+    },
+    Proof(ExactBrief),
 }
 
-/// What the moves gained.
+/// What a slice gained.
 #[derive(Serialize, Deserialize)]
-pub struct Gains {
-    found: SymmetricCover,
-    pooled: Vec<Cover>,
-    /// The lower bound from the quick proof.
-    proved: Option<u32>,
+pub enum Gains {
+    Moves {
+        found: SymmetricCover,
+        pooled: Vec<Cover>,
+    },
+    Proof(Finding),
+}
+
+fn exact_spec(spec: &CoverSpec) -> ExactSpec {
+    ExactSpec::new(spec.clone(), false)
 }
 
 impl Kind for Auto {
     const NAME: &'static str = "cover/auto";
     const COMMAND: SearchCommand = SearchCommand::Cover;
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
     /// The slices that it logs are the exact kernel's.
     const KERNEL: u32 = exact::VERSION;
     const HEURISTIC: bool = true;
@@ -102,7 +113,7 @@ impl Kind for Auto {
                 pool.admit(cover.clone());
             }
         }
-        let proof = QuickProof::new(instance(spec));
+        let proof = AutoProof::new(spec, progress.bound);
         Ok(AutoState {
             progress,
             pool,
@@ -114,28 +125,38 @@ impl Kind for Auto {
         // Until there is a cover, so that no worker reports a worse one than the user gave.
         let adopt = spec.from.is_some()
             && (state.progress.is_new() || state.progress.size(spec, context).is_none());
-        let proof = (!adopt && state.proof.start(context.goal.is_some())).then_some(AutoShard {
-            seed: 0,
-            first: First::Prove,
-        });
-        let moves = |_| AutoShard {
+        let mut shards = Vec::new();
+        if let Some(proof) = state.proof.as_mut().filter(|_| !adopt) {
+            let planned = proof.plan(spec, context.goal.is_some());
+            shards.extend(planned.into_iter().map(AutoShard::Proof));
+            if proof.takes_over(spec) {
+                return shards;
+            }
+        }
+        let moves = |_| AutoShard::Moves {
             seed: state.progress.next_seed(spec),
-            first: if adopt { First::Adopt } else { First::Any },
+            first: if adopt {
+                FirstMove::Adopt
+            } else {
+                FirstMove::Any
+            },
         };
-        proof
-            .into_iter()
-            .chain((context.outstanding..context.wanted).map(moves))
-            .collect()
+        shards.extend((context.outstanding..context.wanted).map(moves));
+        shards
     }
 
     fn brief(
         spec: &CoverSpec,
         state: &AutoState,
-        _: &AutoShard,
+        shard: &AutoShard,
         context: &Context<Target>,
         stored: &dyn StoredCovers,
     ) -> AutoBrief {
-        AutoBrief {
+        if let (AutoShard::Proof(shard), Some(proof)) = (shard, &state.proof) {
+            let brief = Exact::brief(&exact_spec(spec), &proof.exact, shard, context, stored);
+            return AutoBrief::Proof(brief);
+        }
+        AutoBrief::Moves {
             pool: state.pool.clone(),
             best: state.progress.best(spec, context, stored),
         }
@@ -143,69 +164,27 @@ impl Kind for Auto {
 
     fn run(
         spec: &CoverSpec,
-        moves: &AutoShard,
+        shard: &AutoShard,
         brief: &AutoBrief,
         slice: &mut Slice,
     ) -> Option<Outcome<Self>> {
-        let (instance, budget) = (instance(spec), &slice.budget);
-        let (mut pool, size) = (brief.pool.clone(), brief.best.as_ref().map(Cover::size));
-        if let First::Prove = moves.first {
-            let proof = QuickProof::run(instance, brief.best.as_ref(), budget);
-            let gains = |found| Gains {
-                found,
-                pooled: Vec::new(),
-                proved: Some(proof.lower_bound()),
-            };
-            return Some(SymmetricCover::outcome(
-                spec,
-                proof.cover().cloned(),
-                size,
-                gains,
-                None,
-            ));
+        match (shard, brief) {
+            (AutoShard::Moves { seed, first }, AutoBrief::Moves { pool, best }) => Some(
+                make_moves(spec, *seed, first, pool, best.as_ref(), &slice.budget),
+            ),
+            (AutoShard::Proof(shard), AutoBrief::Proof(brief)) => {
+                let mut outcome = Exact::run(&exact_spec(spec), shard, brief, slice)?;
+                // A proof also reports the cover that it was given.
+                let size = brief.cover.as_ref().map(Cover::size);
+                outcome.covers.retain(|cover| beats(cover, size));
+                let remainder = outcome.remainder.into_iter().map(AutoShard::Proof);
+                Some(Outcome {
+                    covers: outcome.covers,
+                    ..Outcome::new(Gains::Proof(outcome.tally), remainder.collect())
+                })
+            }
+            _ => unreachable!("a brief is made for its shard"),
         }
-        let pooled_size = pool.of(instance.board()).first().map(Cover::size);
-        if let Some(best) = brief.best.as_ref().filter(|best| beats(best, pooled_size)) {
-            pool.admit(best.clone());
-        }
-        let mut ladder = Ladder::new(instance, pool, moves.seed);
-        if let First::Rise(cover) = &moves.first {
-            ladder.rising = Some(cover.clone());
-        }
-        match (&moves.first, &spec.from) {
-            (First::Adopt, Some(knights)) => ladder.adopt(knights, budget),
-            _ => ladder.advance(budget),
-        }
-        // A move on a small board takes a millisecond, and an improvement may meet the goal.
-        while !ladder.best().is_some_and(|best| beats(best, size))
-            && budget.spent() < STEPS_PER_SLICE
-            && !budget.exhausted()
-        {
-            ladder.advance(budget);
-        }
-
-        let rungs = Rungs::up_to(instance);
-        let is_gain = |cover: &&Cover| {
-            rungs.pooled_on(cover.board()).is_some()
-                && !brief.pool.of(cover.board()).contains(cover)
-        };
-        let pooled = ladder.pool().covers().filter(is_gain).cloned().collect();
-        let remainder = ladder.rising.take().map(|cover| AutoShard {
-            seed: ladder.next_seed(),
-            first: First::Rise(cover),
-        });
-        let gains = |found| Gains {
-            found,
-            pooled,
-            proved: None,
-        };
-        Some(SymmetricCover::outcome(
-            spec,
-            ladder.best().cloned(),
-            size,
-            gains,
-            remainder,
-        ))
     }
 
     fn absorb(
@@ -213,32 +192,79 @@ impl Kind for Auto {
         state: &mut AutoState,
         report: Report<Self>,
     ) -> Result<(), Malformed> {
-        let (
-            Gains {
-                found,
-                pooled,
-                proved,
-            },
-            rungs,
-        ) = (report.tally, Rungs::up_to(instance(spec)));
-        let is_valid = |cover: &Cover| {
-            let rung = rungs.pooled_on(cover.board());
-            rung.is_some_and(|rung| rung.accepts(cover))
-        };
-        if !pooled.iter().all(is_valid) {
-            return Err(Malformed("a cover for the pool is false".into()));
-        }
-        state.progress.absorb(spec, found)?;
-        if let First::Prove = report.shard.first {
-            state.progress.bound = state.progress.bound.max(proved);
-            state.proof = QuickProof::Over;
-        } else if report.solutions == 0 {
-            state.proof.note_stall();
-        }
-        for cover in pooled {
-            state.pool.admit(cover);
+        let Report {
+            work, solutions, ..
+        } = report;
+        match (report.shard, report.tally, &mut state.proof) {
+            (AutoShard::Moves { .. }, Gains::Moves { found, pooled }, proof) => {
+                let rungs = Rungs::up_to(instance(spec));
+                let is_valid = |cover: &Cover| {
+                    let rung = rungs.pooled_on(cover.board());
+                    rung.is_some_and(|rung| rung.accepts(cover))
+                };
+                if !pooled.iter().all(is_valid) {
+                    return Err(Malformed("a cover for the pool is false".into()));
+                }
+                state.progress.absorb(spec, found)?;
+                for cover in pooled {
+                    state.pool.admit(cover);
+                }
+                if let Some(proof) = proof {
+                    let best = state.pool.of(spec.problem.board).first();
+                    proof.note_moves(spec, work, solutions == 0, best);
+                }
+            }
+            (AutoShard::Proof(shard), Gains::Proof(tally), Some(proof)) => {
+                let own = |shard| match shard {
+                    AutoShard::Proof(shard) => Ok(shard),
+                    AutoShard::Moves { .. } => Err(Malformed("a proof leaves no moves".into())),
+                };
+                let remainder = report
+                    .remainder
+                    .into_iter()
+                    .map(own)
+                    .collect::<Result<_, _>>()?;
+                proof.absorb(
+                    spec,
+                    Report {
+                        shard,
+                        tally,
+                        remainder,
+                        work,
+                        solutions,
+                    },
+                )?;
+                let proved = proof.exact.proof.lower_bound();
+                state.progress.bound = state.progress.bound.max(Some(proved));
+            }
+            _ => return Err(Malformed("the gains do not fit the shard".into())),
         }
         Ok(())
+    }
+
+    fn upgrade(
+        spec: &CoverSpec,
+        _format: u32,
+        state: &[u8],
+        _: &[Vec<u8>],
+    ) -> Result<(AutoState, Vec<AutoShard>), Malformed> {
+        /// How far format 1 had come with its one short attempt at a proof.
+        #[derive(Deserialize)]
+        enum Attempt {
+            Waiting { _stalled: bool },
+            Planned,
+            Over,
+        }
+        let (progress, pool, _): (HeuristicState, Pool, Attempt) = decode(state)?;
+        let proof = AutoProof::new(spec, progress.bound);
+        Ok((
+            AutoState {
+                progress,
+                pool,
+                proof,
+            },
+            Vec::new(),
+        ))
     }
 
     fn status(spec: &CoverSpec, state: &AutoState, context: &Context<Target>) -> Status {
@@ -263,22 +289,64 @@ impl Kind for Auto {
                 .into(),
             rows: rows.collect(),
         };
-        let proving = state.proof != QuickProof::Over;
+        let proving = state.proof.as_ref().is_some_and(AutoProof::is_running);
         state.progress.summary(spec, proving, context).table(pool)
     }
 
-    fn demand(spec: &CoverSpec, moves: &AutoShard) -> Demand {
-        match moves.first {
-            First::Prove => QuickProof::demand(instance(spec)),
-            _ => local_demand(spec),
+    fn demand(spec: &CoverSpec, shard: &AutoShard) -> Demand {
+        match shard {
+            AutoShard::Moves { .. } => local_demand(spec),
+            AutoShard::Proof(shard) => Exact::demand(&exact_spec(spec), shard),
         }
     }
 
-    fn replayable(moves: &AutoShard) -> bool {
-        matches!(moves.first, First::Prove)
+    fn replayable(shard: &AutoShard) -> bool {
+        matches!(shard, AutoShard::Proof(shard) if Exact::replayable(shard))
     }
 
     fn proved(_: &CoverSpec, state: &AutoState) -> Option<u32> {
         state.progress.bound
     }
+}
+
+fn make_moves(
+    spec: &CoverSpec,
+    seed: u64,
+    first: &FirstMove,
+    given: &Pool,
+    best: Option<&Cover>,
+    budget: &Budget,
+) -> Outcome<Auto> {
+    let (instance, mut pool, size) = (instance(spec), given.clone(), best.map(Cover::size));
+    let pooled_size = pool.of(instance.board()).first().map(Cover::size);
+    if let Some(best) = best.filter(|best| beats(best, pooled_size)) {
+        pool.admit(best.clone());
+    }
+    let mut ladder = Ladder::new(instance, pool, seed);
+    if let FirstMove::Rise(cover) = first {
+        ladder.rising = Some(cover.clone());
+    }
+    match (first, &spec.from) {
+        (FirstMove::Adopt, Some(knights)) => ladder.adopt(knights, budget),
+        _ => ladder.advance(budget),
+    }
+    // A move on a small board takes a millisecond, and an improvement may meet the goal.
+    while !ladder.best().is_some_and(|best| beats(best, size))
+        && budget.spent() < STEPS_PER_SLICE
+        && !budget.exhausted()
+    {
+        ladder.advance(budget);
+    }
+
+    let rungs = Rungs::up_to(instance);
+    let is_gain = |cover: &&Cover| {
+        rungs.pooled_on(cover.board()).is_some() && !given.of(cover.board()).contains(cover)
+    };
+    let pooled = ladder.pool().covers().filter(is_gain).cloned().collect();
+    let remainder = ladder.rising.take().map(|cover| AutoShard::Moves {
+        seed: ladder.next_seed(),
+        first: FirstMove::Rise(cover),
+    });
+    let gains = |found| Gains::Moves { found, pooled };
+    SymmetricCover::outcome(spec, ladder.best().cloned(), size, gains, remainder)
 }

@@ -1,13 +1,13 @@
 //! Searches for smallest covers.
 
 mod auto;
+mod auto_proof;
 mod exact;
 mod heuristic;
 #[cfg(test)]
 mod heuristics_tests;
 mod local;
 mod published;
-mod quick_proof;
 mod rubin;
 mod spec;
 

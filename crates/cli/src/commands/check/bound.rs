@@ -4,12 +4,12 @@ use knights_tour::bound::Certificate;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Verdict;
+use super::{Args, Verdict};
 use crate::{exit::Exit, listing::record, resources::cpus_granted};
 
 /// Judges the certificate of a lower bound. Every piece is recounted, whatever the fraction asked
 /// for, since a single wrong count would void the bound.
-pub fn judge(document: &Value, _: Option<f64>) -> Result<Verdict> {
+pub fn judge(document: &Value, args: &Args) -> Result<Verdict> {
     let certificate = Certificate::deserialize(document).map_err(|error| {
         Exit::Usage.because(format!("this is not the certificate of a bound: {error}"))
     })?;
@@ -19,6 +19,8 @@ pub fn judge(document: &Value, _: Option<f64>) -> Result<Verdict> {
         chain,
         counts,
     } = &certificate;
+    args.refuse_checker()?;
+    args.reading.agree_with(*board, None)?;
     let mut faults = certificate.faults(cpus_granted() as usize);
     faults.truncate(knights_notation::MAX_FAULTS);
     let (blocks, pieces) = (chain.blocks.len(), counts.len());
@@ -26,8 +28,6 @@ pub fn judge(document: &Value, _: Option<f64>) -> Result<Verdict> {
         .is_empty()
         .then(|| format!("blocks: {blocks}; pieces, all recounted: {pieces}"));
     Ok(Verdict {
-        kind: "bound",
-        board: *board,
         faults,
         title: format!(
             "proof that {board} has at least {} closed tours",
@@ -37,5 +37,6 @@ pub fn judge(document: &Value, _: Option<f64>) -> Result<Verdict> {
         record: record(
             json!({ "lower_bound": lower_bound.to_string(), "blocks": blocks, "pieces": pieces }),
         ),
+        ..Verdict::new("bound", *board)
     })
 }

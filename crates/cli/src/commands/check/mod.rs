@@ -1,6 +1,8 @@
 mod bound;
+mod meter;
 mod proof;
 mod tour;
+mod veripb;
 
 use std::path::PathBuf;
 
@@ -9,6 +11,7 @@ use knights_board::{Board, Cover, CoverClass, CoverProblem, Rule, Symmetry, plur
 use knights_notation::{MAX_FAULTS, Part, cover_json};
 use serde_json::{Value, json};
 
+pub use self::{proof::read as read_proof, veripb::refusal};
 use crate::{
     exit::{self, Exit},
     files,
@@ -17,11 +20,11 @@ use crate::{
     reading::{Found, Reading, file_name},
 };
 
-/// Judges a certificate, replaying the given fraction of its work.
-type Checker = fn(&Value, Option<f64>) -> Result<Verdict>;
+/// Judges a certificate.
+type Judge = fn(&Value, &Args) -> Result<Verdict>;
 
-/// The checker for each `kind` of certificate.
-const CERTIFICATES: &[(&str, Checker)] = &[
+/// The judge of each `kind` of certificate.
+const CERTIFICATES: &[(&str, Judge)] = &[
     ("bound", bound::judge),
     (knights_cover::exact::Certificate::KIND, proof::check),
 ];
@@ -29,20 +32,32 @@ const CERTIFICATES: &[(&str, Checker)] = &[
 /// Verify a cover, a tour or a certificate, and describe it
 ///
 /// Exits with 0 if it is valid, 1 if it is not, and 2 if it cannot be read. Each of several boards
-/// in a file is checked, and the worst decides.
+/// in a file is checked, and the worst decides. All that a certificate rests on is done again,
+/// so that nothing in it is trusted.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  knights check tour.txt\n  knights cover 12 | knights check -")]
+#[command(
+    after_help = "Examples:\n  knights check tour.txt\n  knights cover 12 | knights check -\n  knights check proof.json --with veripb"
+)]
 pub struct Args {
     /// A file in any text form, or - for standard input
     file: PathBuf,
-    /// For a certificate, the fraction of its work to do again
+    /// Only a spot check of a certificate: search this fraction of its shards again
     #[arg(long, value_name = "FRACTION", value_parser = fraction)]
     replay: Option<f64>,
+    /// Have this program, which others wrote, check a certificate's lower bound
+    #[arg(long, value_name = "CHECKER", conflicts_with = "replay")]
+    with: Option<Checker>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     reading: Reading,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Checker {
+    /// VeriPB 3, which must be on the PATH
+    Veripb,
 }
 
 fn fraction(text: &str) -> Result<f64, String> {
@@ -59,6 +74,8 @@ pub struct Verdict {
     pub board: Board,
     /// The first faults. It is valid if there are none.
     pub faults: Vec<String>,
+    /// Whether some of what it claims went unchecked.
+    pub is_spot_check: bool,
     /// What it is or claims to be, to follow "valid" or "invalid".
     pub title: String,
     /// More lines of text.
@@ -93,15 +110,26 @@ impl Args {
         }
     }
 
+    /// For a file that no outside checker can take.
+    fn refuse_checker(&self) -> Result<()> {
+        match self.with {
+            Some(_) => Err(Exit::Usage.because(
+                "--with checks the certificate of a lower bound on covers, and this is none: leave it out",
+            )),
+            None => Ok(()),
+        }
+    }
+
     fn verdicts(&self) -> Result<Vec<Verdict>> {
         let bytes = files::read(&self.file)?;
         if let Some(object) = knights_notation::read_object(&bytes)
-            && let Some((_, checker)) = CERTIFICATES
+            && let Some((_, judge)) = CERTIFICATES
                 .iter()
                 .find(|(kind, _)| object["kind"] == *kind)
         {
-            return Ok(vec![checker(&object, self.replay)?]);
+            return Ok(vec![judge(&object, self)?]);
         }
+        self.refuse_checker()?;
         let name = file_name(&self.file);
         let parts = self.reading.parse(&name, &bytes)?.parts;
         drop(bytes);
@@ -132,20 +160,37 @@ impl Args {
 }
 
 impl Verdict {
+    /// One with no fault, and nothing to say yet.
+    fn new(kind: &'static str, board: Board) -> Self {
+        Self {
+            kind,
+            board,
+            faults: Vec::new(),
+            is_spot_check: false,
+            title: String::new(),
+            details: Vec::new(),
+            record: Record::new(),
+        }
+    }
+
     fn json(self) -> Value {
         let valid = self.faults.is_empty();
         let mut document = record(
             json!({ "valid": valid, "kind": self.kind, "board": self.board, "faults": self.faults }),
+        );
+        document.extend(
+            self.is_spot_check
+                .then(|| ("spot_check".into(), true.into())),
         );
         document.extend(self.record);
         document.into()
     }
 
     fn text(&self) -> String {
-        let verdict = if self.faults.is_empty() {
-            "valid"
-        } else {
-            "invalid"
+        let verdict = match (self.faults.is_empty(), self.is_spot_check) {
+            (false, _) => "invalid",
+            (true, false) => "valid",
+            (true, true) => "a spot check found no fault in the",
         };
         let lines = self.faults.iter().chain(&self.details);
         let lines: String = lines.map(|line| format!("\n  {}", plain(line))).collect();
@@ -194,12 +239,11 @@ fn judge_cover(problem: CoverProblem, cover: &Cover) -> Verdict {
         );
     }
     Verdict {
-        kind: "cover",
-        board,
         faults,
         title: format!("cover of {problem} with {}", plural(cover.size(), "knight")),
         details,
         record: keys,
+        ..Verdict::new("cover", board)
     }
 }
 

@@ -1,141 +1,189 @@
 //! Certificates from `cover --method exact`.
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    thread,
-};
-
 use anyhow::Result;
-use knights_cover::exact::{self, Certificate, Replay};
-use rand::seq::IndexedRandom;
+use knights_cover::exact::{Certificate, ProofClaim, Replay};
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Verdict;
+use super::{Args, Checker, Verdict, meter::CheckMeter, veripb};
 use crate::{
-    exit::Exit,
+    exit::{self, Exit},
     listing::{cell, record},
     resources::cpus_granted,
 };
 
-/// Verifies a proof, and searches the fraction `replay` of its shards again.
-pub fn check(document: &Value, replay: Option<f64>) -> Result<Verdict> {
-    let certificate = Certificate::deserialize(document).map_err(|error| {
+/// What was done about the searches that a certificate rests on.
+#[derive(Default)]
+struct Scrutiny {
+    /// Who accepted the lower bound, if VeriPB did, and how.
+    veripb: Option<(String, veripb::Accepted)>,
+    replayed: usize,
+    /// The shards that were neither searched again nor seen by VeriPB.
+    trusted: Vec<Replay>,
+}
+
+pub fn read(document: &Value) -> Result<Certificate> {
+    Certificate::deserialize(document).map_err(|error| {
         Exit::Usage.because(format!(
             "the proof is unreadable: {error}; write it again with cover --certificate"
         ))
-    })?;
+    })
+}
+
+/// Verifies a proof: all of it, unless the options ask for a spot check.
+pub fn check(document: &Value, args: &Args) -> Result<Verdict> {
+    let certificate = read(document)?;
     let (problem, bound) = (certificate.problem, certificate.lower_bound);
+    args.reading.agree_with(problem.board, Some(problem))?;
     let scope = certificate.symmetry.map_or_else(String::new, |symmetry| {
         format!(" under the imposed symmetry {}", cell(&json!(symmetry)))
     });
     let mut verdict = Verdict {
-        kind: Certificate::KIND,
-        board: problem.board,
-        faults: Vec::new(),
         title: format!("proof that {problem} needs at least {bound} knights{scope}"),
-        details: Vec::new(),
         record: record(
             json!({ "rule": problem.rule, "torus": problem.torus, "symmetry": certificate.symmetry }),
         ),
+        ..Verdict::new(Certificate::KIND, problem.board)
     };
-    let shown = match certificate.check() {
-        Ok(shown) => shown,
-        Err(fault) => {
-            return Ok(Verdict {
-                faults: vec![fault],
-                ..verdict
-            });
-        }
-    };
-
-    // Picked afresh each time, so that nobody can know which shards will be left alone.
-    let count = (shown.replays.len() as f64 * replay.unwrap_or(0.0)).ceil() as usize;
-    let picked: Vec<_> = shown
-        .replays
-        .choose_multiple(&mut rand::rng(), count)
-        .collect();
-    verdict.faults.extend(first_mismatch(&picked));
-    if verdict.faults.is_empty() {
-        verdict.details = describe(&certificate, &shown, picked.len());
-        // Under a symmetry only the weights say anything about the board.
-        let board_bound = certificate.symmetry.map_or(bound, |_| shown.weight_bound);
-        verdict.record.extend(record(json!({
-            "lower_bound": board_bound,
-            "knights": shown.knights,
-            "optimal": shown.knights == Some(board_bound),
-            "symmetric_lower_bound": certificate.symmetry.map(|_| bound),
-            "classes": shown.census.map(|tally| tally.classes),
-            "total": shown.census.map(|tally| tally.total),
-            "weight_bound": shown.weight_bound,
-            "covers_verified": shown.covers,
-            "shards": shown.replays.len(),
-            "shards_replayed": picked.len(),
-        })));
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(cpus_granted() as usize)
+        .stack_size(64 << 20);
+    let examined = pool.build()?.install(|| {
+        let claim = certificate
+            .check()
+            .map_err(|fault| Exit::No.because(fault))?;
+        anyhow::Ok((scrutinise(&certificate, &claim, args)?, claim))
+    });
+    match examined {
+        Ok((scrutiny, claim)) => report(&certificate, &claim, &scrutiny, &mut verdict),
+        Err(fault) if exit::status(&fault) == Exit::No => verdict.faults.push(fault.to_string()),
+        Err(error) => return Err(error),
     }
     Ok(verdict)
 }
 
-/// Runs the replays on every CPU, until one differs.
-fn first_mismatch(replays: &[&Replay]) -> Option<String> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let mut mine = std::iter::from_fn(|| replays.get(next.fetch_add(1, Relaxed)));
-        let mismatch = mine.find_map(|replay| replay.run().err());
-        mismatch.inspect(|_| next.store(replays.len(), Relaxed))
-    };
-    thread::scope(|scope| {
-        let threads: Vec<_> = (0..cpus_granted()).map(|_| scope.spawn(work)).collect();
-        threads
-            .into_iter()
-            .find_map(|thread| thread.join().expect("a replay does not panic"))
-    })
+/// A fault in the proof is an error with the status [`Exit::No`].
+fn scrutinise(certificate: &Certificate, claim: &ProofClaim, args: &Args) -> Result<Scrutiny> {
+    let (mut scrutiny, mut replays) = (Scrutiny::default(), claim.replays.clone());
+    if args.with == Some(Checker::Veripb) {
+        let name = veripb::version()?;
+        let derivation = claim.derivation().map_err(|why| Exit::Usage.because(why))?;
+        scrutiny.veripb = Some((name, veripb::check(certificate.problem, &derivation)?));
+        replays.retain(Replay::is_census);
+    }
+    // Picked afresh each time, so that nobody can know which shards will be left alone.
+    replays.shuffle(&mut rand::rng());
+    scrutiny.replayed = (replays.len() as f64 * args.replay.unwrap_or(1.0)).ceil() as usize;
+    scrutiny.trusted = replays.split_off(scrutiny.replayed);
+    let expected = replays
+        .par_iter_mut()
+        .map(|replay| replay.prepare() as f64)
+        .sum();
+    let meter = CheckMeter::start("searching again", expected);
+    let run = |replay: &Replay| replay.run(&|work| meter.add(work));
+    replays
+        .par_iter()
+        .with_max_len(1)
+        .try_for_each(run)
+        .map_err(|fault| Exit::No.because(fault))?;
+    Ok(scrutiny)
 }
 
-fn describe(certificate: &Certificate, shown: &exact::Verdict, replayed: usize) -> Vec<String> {
-    let (shards, listed) = (shown.replays.len(), shown.covers);
-    let mut lines = Vec::new();
-    if shown.optimal {
+/// Says what is claimed, what is verified and what is trusted. Only the keys that start with
+/// `claimed_` hold anything that was not verified in full.
+fn report(
+    certificate: &Certificate,
+    claim: &ProofClaim,
+    scrutiny: &Scrutiny,
+    verdict: &mut Verdict,
+) {
+    let (shards, trusted) = (claim.replays.len(), scrutiny.trusted.len());
+    let bound = scrutiny
+        .trusted
+        .iter()
+        .all(Replay::is_census)
+        .then_some(claim.lower_bound);
+    let census = claim.census.filter(|_| trusted == 0);
+    // Under a symmetry only the weights say anything about the board.
+    let board_bound = bound
+        .filter(|_| certificate.symmetry.is_none())
+        .unwrap_or(claim.weight_bound);
+    verdict.is_spot_check = trusted > 0;
+    verdict.record.extend(record(json!({
+        "lower_bound": board_bound,
+        "claimed_lower_bound": claim.lower_bound,
+        "knights": claim.knights,
+        "optimal": claim.knights == Some(board_bound),
+        "symmetric_lower_bound": certificate.symmetry.and(bound),
+        "classes": census.map(|tally| tally.classes),
+        "total": census.map(|tally| tally.total),
+        "claimed_classes": claim.census.map(|tally| tally.classes),
+        "claimed_total": claim.census.map(|tally| tally.total),
+        "weight_bound": claim.weight_bound,
+        "covers_verified": claim.covers,
+        "shards": shards,
+        "shards_replayed": scrutiny.replayed,
+        "checker": scrutiny.veripb.as_ref().map(|(name, _)| name),
+        "checker_pieces": scrutiny.veripb.as_ref().map(|(_, accepted)| accepted.pieces),
+    })));
+
+    let mut say = |line: String| verdict.details.push(line);
+    if claim.optimal {
         let scope = certificate.symmetry.map_or("", |_| " with this symmetry");
-        lines.push(format!(
+        say(format!(
             "claims: {} knights is optimal{scope}",
-            shown.lower_bound
+            claim.lower_bound
         ));
     }
-    if let Some(tally) = shown.census {
-        lines.push(format!(
-            "claims: the optimal covers are {} in all, {} up to symmetry",
-            tally.total, tally.classes
+    if let Some(tally) = claim.census {
+        let (total, classes) = (tally.total, tally.classes);
+        say(format!(
+            "claims: the optimal covers are {total} in all, {classes} up to symmetry"
         ));
     }
-    lines.push(format!(
+    say(format!(
         "verified: the weights alone prove at least {} knights",
-        shown.weight_bound
+        claim.weight_bound
     ));
-    if let Some(knights) = shown.knights {
-        lines.push(format!(
+    if let Some(knights) = claim.knights {
+        let listed = claim.covers;
+        say(format!(
             "verified: every cover listed ({listed}), the least with {knights} knights"
         ));
     }
-    if let Some(tally) = shown.census.filter(|tally| tally.classes > listed as u64) {
-        lines.push(format!(
-            "not listed: {} classes, which only the shards' results count",
-            tally.classes - listed as u64
+    if let Some(tally) = claim
+        .census
+        .filter(|tally| tally.classes > claim.covers as u64)
+    {
+        let unlisted = tally.classes - claim.covers as u64;
+        say(format!(
+            "not listed: {unlisted} classes, which only the shards' results count"
         ));
     }
-    if !certificate.searches.is_empty() {
-        lines.push("verified: the shards make up each whole search".into());
+    if let Some((name, veripb::Accepted { conclusion, pieces })) = &scrutiny.veripb {
+        say(match conclusion {
+            Some(conclusion) => format!("verified: the lower bound, by {name}: {conclusion}"),
+            None => format!("verified: the lower bound, by {name}, in {pieces} pieces"),
+        });
+        if conclusion.is_none() {
+            say(
+                "trusted: that the pieces match; `knights convert` writes the proof as one file"
+                    .into(),
+            );
+        }
     }
-    if replayed > 0 {
-        lines.push(format!(
-            "verified: {replayed} of {shards} shards, by searching them again"
+    if scrutiny.replayed > 0 {
+        say("verified: the shards make up each whole search".into());
+        say(format!(
+            "verified: {} of {shards} shards, by searching them again",
+            scrutiny.replayed
         ));
     }
-    if replayed < shards {
-        lines.push(format!(
-            "trusted: the results of {} of {shards} shards; --replay 1 searches them all again",
-            shards - replayed
+    if trusted > 0 {
+        say(format!(
+            "trusted: the results of {trusted} of {shards} shards; without --replay, all are searched again"
         ));
     }
-    lines
 }

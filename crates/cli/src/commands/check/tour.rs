@@ -89,6 +89,7 @@ pub fn describe(shape: &Shape, tour: &Tour, as_json: bool) -> Verdict {
         kind: "tour",
         board,
         faults: Vec::new(),
+        is_spot_check: false,
         title,
         details,
         record: keys,
@@ -101,6 +102,7 @@ pub fn reject(shape: &Shape, faults: Vec<String>) -> Verdict {
         kind: "tour",
         board: shape.board(),
         faults,
+        is_spot_check: false,
         title: title(shape),
         details: Vec::new(),
         record: record(json!({

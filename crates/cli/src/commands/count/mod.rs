@@ -55,9 +55,6 @@ pub struct Args {
     /// Store a tour of each class, up to about a million, for `knights solutions --tours`
     #[arg(long)]
     keep: bool,
-    /// Print the method and its estimated cost, and count nothing
-    #[arg(long)]
-    dry_run: bool,
     #[command(flatten)]
     options: SearchOptions,
 }
@@ -91,10 +88,10 @@ impl Args {
                 _ => boards[0].to_string(),
             };
             let mut finished = searches.iter().filter(|search| search.stage == Stage::Done);
-            if self.dry_run || !finished.any(|search| request.is_asked_by(search)) {
+            if self.options.running.dry_run || !finished.any(|search| request.is_asked_by(search)) {
                 match CountCost::of(spec) {
                     Ok(cost) => costs.push((cost, name)),
-                    Err(refusal) if self.dry_run => return Err(refusal),
+                    Err(refusal) if self.options.running.dry_run => return Err(refusal),
                     // The search is refused when its turn comes, and the others still run.
                     Err(_) => {}
                 }
@@ -104,7 +101,7 @@ impl Args {
             .iter()
             .filter_map(|(cost, name)| cost.note(name))
             .for_each(note);
-        if self.dry_run {
+        if self.options.running.dry_run {
             let records = costs.iter().map(|(cost, name)| cost.record(name));
             self.options
                 .listing

@@ -2,17 +2,19 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use knights_board::{Cover, CoverClass, Rule};
+use knights_board::{Budget, Cover, CoverClass, Rule};
 
-use super::{Certificate, Ledger, Replay, Tally, read_cover, read_decisions, replay::Task};
+use super::{
+    Certificate, Leaf, Replay, Tally, TreeRecord, read_cover, read_decisions, replay::RecordedShard,
+};
 use crate::{
     Instance,
-    exact::{Aim, Branch, Parts, Proof, Strip, Tree},
+    exact::{Aim, Branch, Derivation, Partition, Parts, Plan, Proof, Strip, Tree},
 };
 
 /// What a certificate shows, provided that its [`replays`](Self::replays) come out as it says.
 #[derive(Clone, Debug)]
-pub struct Verdict {
+pub struct ProofClaim {
     /// The bound that the weights prove, with nothing trusted.
     pub weight_bound: u32,
     /// The bound that the certificate claims, and its searches support.
@@ -28,12 +30,56 @@ pub struct Verdict {
     pub census: Option<Tally>,
     /// The shards, whose tallies are trusted unless they are run again.
     pub replays: Vec<Replay>,
+    instance: Instance,
+    /// The floors and the smallest cover, and the plans that the certificate gives for them.
+    proof: Proof,
+    plans: Vec<Plan>,
+}
+
+/// A strip goes through the tree only if that is estimated to take less work than this.
+const MOST_STRIP_WORK: f64 = 1e12;
+
+impl ProofClaim {
+    /// The proof of the bound for another program, or why there is none. Trees that came with no
+    /// partition are planned afresh, which can take some seconds.
+    pub fn derivation(&self) -> Result<Derivation, String> {
+        let (instance, board) = (self.instance, self.instance.board());
+        let too_long = || {
+            format!(
+                "{board} is too long for the tree, and only a tree can be written as such a proof"
+            )
+        };
+        if instance.symmetry().is_some() {
+            return Err("a bound under an imposed symmetry is not about the bare problem".into());
+        }
+        if board.area() > Tree::MAX_SQUARES {
+            return Err(too_long());
+        }
+        let mut plans = Vec::new();
+        for (part, &floor) in self.proof.floors().iter().enumerate() {
+            let Some(limit) = floor.checked_sub(1) else {
+                continue;
+            };
+            let aim = Aim::Any { part, limit };
+            let given = self.plans.iter().find(|plan| plan.aim == aim).cloned();
+            plans.push(given.unwrap_or_else(|| {
+                let mut plan = Plan::new(instance, aim, 0);
+                plan.prepare(instance, &Budget::unlimited());
+                plan
+            }));
+        }
+        let derivation = Derivation::new(instance, plans, self.proof.cover().cloned());
+        match self.replays.iter().any(Replay::is_sweep) && derivation.work() > MOST_STRIP_WORK {
+            true => Err(too_long()),
+            false => Ok(derivation),
+        }
+    }
 }
 
 impl Certificate {
     /// Verifies the weights, the covers, and that the shards make up searches that imply the
     /// claim. The error is the first fault.
-    pub fn check(&self) -> Result<Verdict, String> {
+    pub fn check(&self) -> Result<ProofClaim, String> {
         let instance =
             Instance::new(self.problem, self.symmetry).map_err(|error| error.to_string())?;
         let (covers, weight_bound) = (self.verified_covers(instance)?, self.weight_bound()?);
@@ -56,7 +102,7 @@ impl Certificate {
             (0..)
                 .zip(sizes)
                 .for_each(|(part, &size)| proof.raise(instance, part, size));
-            replays.push(Replay::new(instance, Task::Sweep(strip, sizes.clone())));
+            replays.push(Replay::sweep(instance, strip, sizes.clone()));
         }
         for search in &self.searches {
             let tally = search.tally();
@@ -76,17 +122,33 @@ impl Certificate {
                 }
                 _ => return Err("a search does not fit the question".into()),
             }
-            for (branch, leaf) in whole_tree(instance, search)?
-                .into_iter()
-                .zip(&search.shards)
-            {
-                let task = Task::Shard {
-                    aim: search.aim.clone(),
-                    branch,
-                    leaf: leaf.clone(),
-                    listed: listed.clone(),
-                };
-                replays.push(Replay::new(instance, task));
+            let branches = whole_tree(instance, search)?;
+            let shard = |partition: &Option<Partition>, branch, leaf| {
+                let (aim, partition) = (search.aim.clone(), partition.clone());
+                let listed = listed.clone();
+                Replay::shard(
+                    instance,
+                    RecordedShard {
+                        aim,
+                        partition,
+                        branch,
+                        leaf,
+                        listed,
+                    },
+                )
+            };
+            match &search.partition {
+                Some(partition) if !partition.fits(instance) => {
+                    return Err("a search's partition does not share out each square".into());
+                }
+                Some(_) => replays.extend(
+                    (branches.into_iter().zip(&search.shards))
+                        .map(|(branch, leaf)| shard(&search.partition, branch, leaf.clone())),
+                ),
+                None => {
+                    let branch = String::new();
+                    replays.push(shard(&None, Branch::ROOT, Leaf { branch, tally }));
+                }
             }
         }
 
@@ -111,7 +173,16 @@ impl Certificate {
             }
             agree(Tally::of(self.problem, &covers, 0), tally)?;
         }
-        Ok(Verdict {
+        covers.iter().for_each(|cover| proof.offer(cover.clone()));
+        let plan = |search: &TreeRecord<String>| {
+            let work = search.tally().work as f64;
+            Some(Plan::settled(
+                search.aim.clone(),
+                search.partition.clone()?,
+                work,
+            ))
+        };
+        Ok(ProofClaim {
             weight_bound,
             lower_bound: claimed,
             knights,
@@ -119,6 +190,9 @@ impl Certificate {
             covers: covers.len(),
             census: census.map(|(_, tally)| tally),
             replays,
+            instance,
+            proof,
+            plans: self.searches.iter().filter_map(plan).collect(),
         })
     }
 
@@ -161,19 +235,14 @@ impl Certificate {
 }
 
 /// The search's branches, if they leave no placement out.
-fn whole_tree(instance: Instance, search: &Ledger<String>) -> Result<Vec<Branch>, String> {
+fn whole_tree(instance: Instance, search: &TreeRecord<String>) -> Result<Vec<Branch>, String> {
     if instance.board().area() > Tree::MAX_SQUARES {
         return Err(format!(
             "no tree is searched on more than {} squares",
             Tree::MAX_SQUARES
         ));
     }
-    let branch = |text| {
-        read_decisions(instance, text).map(|decisions| Branch {
-            decisions,
-            share: 0,
-        })
-    };
+    let branch = |text| read_decisions(instance, text).map(Branch::new);
     let branches = search
         .shards
         .iter()

@@ -5,15 +5,15 @@ mod replay;
 #[cfg(test)]
 mod tests;
 
-use std::ops::AddAssign;
+use std::ops::Add;
 
 use knights_board::{Board, Cover, CoverClass, CoverProblem, ParseError, Symmetry};
 use serde::{Deserialize, Serialize};
 
-pub use check::Verdict;
+pub use check::ProofClaim;
 pub use replay::Replay;
 
-use super::{Aim, Branch, Decision, Proof, Strip, VERSION};
+use super::{Aim, Branch, Decision, Partition, Proof, Strip, VERSION};
 use crate::{DualWeights, Instance};
 
 /// What a proof claims, and the evidence. Squares go by their chess names.
@@ -25,16 +25,16 @@ use crate::{DualWeights, Instance};
 /// let instance = Instance::new(CoverProblem::plain(Board::new(9, 9)), None)?;
 /// let mut proof = Proof::new(instance);
 /// proof.climb(instance, &Budget::unlimited());
-/// let verdict = Certificate::new(instance, &proof, &[], proof.cover()).check()?;
-/// assert!(verdict.optimal && verdict.lower_bound == 14);
-/// assert!(verdict.replays.iter().all(|replay| replay.run().is_ok()));
+/// let claim = Certificate::new(instance, &proof, &[], proof.cover()).check()?;
+/// assert!(claim.optimal && claim.lower_bound == 14);
+/// assert!(claim.replays.iter().all(|replay| replay.run(&|_| ()).is_ok()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Certificate {
     /// Always [`Certificate::KIND`].
     pub kind: String,
-    /// The [`VERSION`] that did the search. Any version can replay it.
+    /// The [`VERSION`] that did the search. Any later version can check it.
     pub kernel: u32,
     /// The question.
     #[serde(flatten)]
@@ -48,16 +48,20 @@ pub struct Certificate {
     /// For a strip, the fewest knights in each part, as a sweep found them.
     pub swept: Option<Vec<u32>>,
     /// The trees that were searched to the end.
-    pub searches: Vec<Ledger<String>>,
+    pub searches: Vec<TreeRecord<String>>,
     /// The best cover, or one from each class of optimal covers.
     pub covers: Vec<String>,
 }
 
 /// A tree's top-level shards, in order.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ledger<B = Branch> {
+pub struct TreeRecord<B = Branch> {
     /// What was looked for.
     pub aim: Aim,
+    /// The sectors that every shard was searched with. Without them the shards cannot be searched
+    /// again one by one, since it is not known which image of a cover each was to hold.
+    #[serde(default)]
+    pub partition: Option<Partition>,
     /// The shards.
     pub shards: Vec<Leaf<B>>,
 }
@@ -96,32 +100,40 @@ impl Tally {
     }
 }
 
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.classes = self.classes.saturating_add(other.classes);
-        self.total = self.total.saturating_add(other.total);
-        self.work = self.work.saturating_add(other.work);
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            classes: self.classes.saturating_add(other.classes),
+            total: self.total.saturating_add(other.total),
+            work: self.work.saturating_add(other.work),
+        }
     }
 }
 
-impl<B> Ledger<B> {
+impl<B> TreeRecord<B> {
     /// A tree cut into `branches`, with nothing tallied yet.
-    pub fn new(aim: Aim, branches: impl IntoIterator<Item = B>) -> Self {
+    pub fn new(
+        aim: Aim,
+        partition: Option<Partition>,
+        branches: impl IntoIterator<Item = B>,
+    ) -> Self {
         let leaf = |branch| Leaf {
             branch,
             tally: Tally::default(),
         };
         Self {
             aim,
+            partition,
             shards: branches.into_iter().map(leaf).collect(),
         }
     }
 
     /// The sum of the shards' tallies.
     pub fn tally(&self) -> Tally {
-        let mut sum = Tally::default();
-        self.shards.iter().for_each(|leaf| sum += leaf.tally);
-        sum
+        let tallies = self.shards.iter().map(|leaf| leaf.tally);
+        tallies.fold(Tally::default(), Add::add)
     }
 }
 
@@ -132,19 +144,19 @@ impl Certificate {
     /// A list of this many classes of optimal covers may leave the others out.
     pub const FULL_LIST: u64 = 1_000_000;
 
-    /// The certificate for a proof's floors. `ledgers` are the finished trees. A floor that none
+    /// The certificate for a proof's floors. `records` are the finished trees. A floor that none
     /// of them accounts for is the weights', or was reached in one piece by [`Proof::climb`].
     pub fn new<'a>(
         instance: Instance,
         proof: &Proof,
-        ledgers: &[Ledger],
+        records: &[TreeRecord],
         covers: impl IntoIterator<Item = &'a Cover>,
     ) -> Self {
         let (problem, board) = (instance.problem(), instance.board());
         let swept = Strip::preferred(instance).filter(|_| proof.is_optimal());
-        let mut searches: Vec<_> = ledgers
+        let mut searches: Vec<_> = records
             .iter()
-            .map(|ledger| written(board, ledger))
+            .map(|record| written(board, record))
             .collect();
         let dual = DualWeights::solve(problem);
         let needs_no_tree = swept.is_some() || proof.floors() == [dual.lower_bound()];
@@ -158,7 +170,7 @@ impl Certificate {
             };
             let aim = Aim::Any { part, limit };
             if searches.iter().all(|search| search.aim != aim) {
-                searches.push(Ledger::new(aim, [String::new()]));
+                searches.push(TreeRecord::new(aim, None, [String::new()]));
             }
         }
         let weights: Vec<u32> = board.squares().map(|square| dual.weight(square)).collect();
@@ -186,7 +198,7 @@ impl Certificate {
     }
 }
 
-fn written(board: Board, ledger: &Ledger) -> Ledger<String> {
+fn written(board: Board, record: &TreeRecord) -> TreeRecord<String> {
     let word = |step: &Decision| {
         format!(
             "{}{}",
@@ -204,9 +216,10 @@ fn written(board: Board, ledger: &Ledger) -> Ledger<String> {
             .join(" "),
         tally: leaf.tally,
     };
-    Ledger {
-        aim: ledger.aim.clone(),
-        shards: ledger.shards.iter().map(leaf).collect(),
+    TreeRecord {
+        aim: record.aim.clone(),
+        partition: record.partition.clone(),
+        shards: record.shards.iter().map(leaf).collect(),
     }
 }
 

@@ -1,45 +1,89 @@
-//! Running a certificate's shards again.
+//! Searching a certificate's shards again.
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use knights_board::{Budget, Cover, CoverClass};
+use rayon::prelude::*;
 
 use super::{Leaf, Tally};
 use crate::{
     Instance,
-    exact::{Aim, Branch, Parts, Strip, Tree},
+    exact::{Aim, Branch, Partition, Parts, Plan, Strip, deal},
 };
+
+/// The work after which a search reports, and offers half of what is left to another thread.
+const SLICE: u64 = 1_000_000_000;
 
 /// One shard of a certificate, with what the certificate says of it.
 #[derive(Clone, Debug)]
 pub struct Replay {
     instance: Instance,
-    task: Task,
+    task: ReplayTask,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Task {
+enum ReplayTask {
     Sweep(Strip, Vec<u32>),
-    Shard {
-        aim: Aim,
-        branch: Branch,
-        leaf: Leaf<String>,
-        /// The certificate's classes, if it claims to list them all.
-        listed: Option<Arc<BTreeSet<Cover>>>,
-    },
+    Shard(RecordedShard),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct RecordedShard {
+    pub aim: Aim,
+    /// Any partition will do for a whole tree.
+    pub partition: Option<Partition>,
+    pub branch: Branch,
+    pub leaf: Leaf<String>,
+    /// The certificate's classes, if it claims to list them all.
+    pub listed: Option<Arc<BTreeSet<Cover>>>,
 }
 
 impl Replay {
-    pub(super) const fn new(instance: Instance, task: Task) -> Self {
+    pub(super) const fn sweep(instance: Instance, strip: Strip, sizes: Vec<u32>) -> Self {
+        let task = ReplayTask::Sweep(strip, sizes);
         Self { instance, task }
     }
 
-    /// Searches the shard from nothing. The error says how the result differs.
-    pub fn run(&self) -> Result<(), String> {
-        let (instance, budget) = (self.instance, Budget::unlimited());
+    pub(super) const fn shard(instance: Instance, shard: RecordedShard) -> Self {
+        let task = ReplayTask::Shard(shard);
+        Self { instance, task }
+    }
+
+    pub(super) const fn is_sweep(&self) -> bool {
+        matches!(self.task, ReplayTask::Sweep(..))
+    }
+
+    /// Whether it is part of a count of all optimal covers, and not of the lower bound.
+    pub const fn is_census(&self) -> bool {
+        matches!(
+            self.task,
+            ReplayTask::Shard(RecordedShard {
+                aim: Aim::All { .. },
+                ..
+            })
+        )
+    }
+
+    /// Makes a replay ready to run, and returns the work that it is expected to take.
+    pub fn prepare(&mut self) -> u64 {
+        match &mut self.task {
+            ReplayTask::Sweep(..) => 0,
+            ReplayTask::Shard(shard) => {
+                let plan = shard.plan(self.instance);
+                shard.leaf.tally.work = plan.guess().unwrap_or_default() as u64;
+                shard.partition = Some(plan.partition);
+                shard.leaf.tally.work
+            }
+        }
+    }
+
+    /// Searches the shard from nothing, on the threads of rayon's pool, and tells `progress` of
+    /// each piece of work. The error says how the result differs.
+    pub fn run(&self, progress: &(dyn Fn(u64) + Sync)) -> Result<(), String> {
+        let instance = self.instance;
         match &self.task {
-            Task::Sweep(strip, claimed) => {
-                let (parts, cover) = (Parts::of(instance), strip.sweep(&budget));
+            ReplayTask::Sweep(strip, claimed) => {
+                let (parts, cover) = (Parts::of(instance), strip.sweep(&Budget::unlimited()));
                 let sizes = cover
                     .iter()
                     .flat_map(|cover| (0..parts.count()).map(|part| parts.size(cover, part)));
@@ -50,40 +94,77 @@ impl Replay {
                     )),
                 }
             }
-            Task::Shard {
-                aim,
-                branch,
-                leaf,
-                listed,
-            } => {
-                let (problem, name, claimed) = (instance.problem(), &leaf.branch, leaf.tally);
-                let mut tree = Tree::new(instance, aim.clone());
-                let (mut waiting, mut found) = (vec![branch.clone()], Tally::default());
-                while !waiting.is_empty() && found.classes <= claimed.classes {
-                    let findings = tree.search(waiting, &budget);
-                    let mut classes = findings
-                        .covers
-                        .iter()
-                        .map(|cover| CoverClass::of(cover, problem.torus).cover);
-                    if listed
-                        .as_ref()
-                        .is_some_and(|listed| !classes.all(|class| listed.contains(&class)))
-                    {
-                        return Err(format!(
-                            "shard {name:?} holds an optimal cover that is not listed"
-                        ));
-                    }
-                    found += Tally::of(problem, &findings.covers, 0);
-                    waiting = findings.remainder;
+            ReplayTask::Shard(shard) => {
+                let (plan, claimed) = (shard.plan(instance), shard.leaf.tally);
+                let found = shard.search(instance, &plan, vec![shard.branch.clone()], progress)?;
+                match (found.classes, found.total) == (claimed.classes, claimed.total) {
+                    true => Ok(()),
+                    false => Err(shard.mismatch(found)),
                 }
-                if (found.classes, found.total) == (claimed.classes, claimed.total) {
-                    return Ok(());
-                }
-                Err(format!(
-                    "shard {name:?} is said to hold {} covers in {} classes, but its replay found {} in {}",
-                    claimed.total, claimed.classes, found.total, found.classes
-                ))
             }
+        }
+    }
+}
+
+impl RecordedShard {
+    fn plan(&self, instance: Instance) -> Plan {
+        let (aim, work) = (self.aim.clone(), self.leaf.tally.work as f64);
+        if let Some(partition) = &self.partition {
+            return Plan::settled(aim, partition.clone(), work);
+        }
+        let mut plan = Plan::new(instance, aim, 0);
+        plan.prepare(instance, &Budget::unlimited());
+        plan
+    }
+
+    fn search(
+        &self,
+        instance: Instance,
+        plan: &Plan,
+        branches: Vec<Branch>,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Tally, String> {
+        let (problem, budget) = (instance.problem(), Budget::units(SLICE));
+        let findings = plan.tree(instance).search(branches, &budget);
+        progress(budget.spent());
+        let found = Tally::of(problem, &findings.covers, 0);
+        if found.classes > self.leaf.tally.classes {
+            return Err(self.mismatch(found));
+        }
+        let class = |cover| CoverClass::of(cover, problem.torus).cover;
+        if let Some(listed) = &self.listed
+            && !findings
+                .covers
+                .iter()
+                .all(|cover| listed.contains(&class(cover)))
+        {
+            let name = self.name();
+            return Err(format!("{name} holds an optimal cover that is not listed"));
+        }
+        let halves: Vec<_> = deal(&findings.remainder, 2).collect();
+        let rest = halves
+            .into_par_iter()
+            .map(|half| self.search(instance, plan, half, progress));
+        Ok(found + rest.try_reduce(Tally::default, |a, b| Ok(a + b))?)
+    }
+
+    fn name(&self) -> String {
+        match &self.leaf.branch[..] {
+            "" => "the whole search".into(),
+            branch => format!("shard {branch:?}"),
+        }
+    }
+
+    fn mismatch(&self, found: Tally) -> String {
+        let (name, claimed) = (self.name(), self.leaf.tally);
+        match self.aim {
+            Aim::Any { limit, .. } => {
+                format!("{name} is said to hold no cover with {limit} knights, but it has one")
+            }
+            Aim::All { .. } => format!(
+                "{name} is said to hold {} covers in {} classes, but its replay found {} in {}",
+                claimed.total, claimed.classes, found.total, found.classes
+            ),
         }
     }
 }

@@ -18,32 +18,36 @@ fn certificate(rows: u32, cols: u32, rule: Rule) -> Certificate {
         },
         Aim::All { sizes },
     ];
-    let ledgers = aims.map(|aim| {
+    let records = aims.map(|aim| {
         let mut tree = Tree::new(instance, aim.clone());
-        let mut ledger = Ledger::new(aim, tree.split(8, &budget));
-        for leaf in &mut ledger.shards {
+        let mut record =
+            TreeRecord::new(aim, Some(Partition::new(instance)), tree.split(8, &budget));
+        for leaf in &mut record.shards {
             let found = tree.search(vec![leaf.branch.clone()], &budget).covers;
             leaf.tally = Tally::of(problem, &found, 0);
             covers.extend(found);
         }
-        ledger
+        record
     });
-    Certificate::new(instance, &proof, &ledgers, &covers)
+    Certificate::new(instance, &proof, &records, &covers)
 }
 
-fn replayed(certificate: &Certificate) -> Result<Verdict, String> {
-    let verdict = certificate.check()?;
-    verdict.replays.iter().try_for_each(Replay::run)?;
-    Ok(verdict)
+fn replayed(certificate: &Certificate) -> Result<ProofClaim, String> {
+    let claim = certificate.check()?;
+    claim
+        .replays
+        .iter()
+        .try_for_each(|replay| replay.run(&|_| ()))?;
+    Ok(claim)
 }
 
 #[test]
 fn honest_certificates_pass_under_every_rule() {
     for rule in Rule::ALL {
         for (rows, cols) in [(7, 7), (6, 8), (4, 13)] {
-            let verdict = replayed(&certificate(rows, cols, rule)).unwrap();
-            assert!(verdict.optimal && verdict.weight_bound <= verdict.lower_bound);
-            assert_eq!(verdict.census.unwrap().classes, verdict.covers as u64);
+            let claim = replayed(&certificate(rows, cols, rule)).unwrap();
+            assert!(claim.optimal && claim.weight_bound <= claim.lower_bound);
+            assert_eq!(claim.census.unwrap().classes, claim.covers as u64);
         }
     }
 }
@@ -74,7 +78,29 @@ fn each_alteration_is_caught() {
     assert!(fault(|it| it.covers[0] = "a1".into()).contains("is not covered"));
     assert!(fault(|it| it.covers[1] = it.covers[0].clone()).contains("images of each other"));
     assert!(fault(|it| it.weights[2].truncate(10)).contains("do not fill"));
+    let unshared = |it: &mut Certificate| {
+        let other = Instance::new(CoverProblem::plain(Board::new(10, 11)), None).unwrap();
+        it.searches[0].partition = Some(Partition::new(other));
+    };
+    assert!(fault(unshared).contains("does not share out"));
     assert!(fault(|it| it.swept = Some(vec![21])).contains("sweep does not fit"));
+}
+
+#[test]
+fn shards_without_a_partition_are_searched_again_as_one() {
+    let mut certificate = certificate(11, 11, Rule::Plain);
+    certificate
+        .searches
+        .iter_mut()
+        .for_each(|search| search.partition = None);
+    // Another tree would have put the classes in other shards.
+    let census = &mut certificate.searches[1].shards;
+    let tallies: Vec<_> = census.iter().rev().map(|leaf| leaf.tally).collect();
+    census
+        .iter_mut()
+        .zip(tallies)
+        .for_each(|(leaf, tally)| leaf.tally = tally);
+    assert_eq!(replayed(&certificate).unwrap().replays.len(), 2);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! `cover --method exact`: a proof in steps, each of which raises the lower bound by one.
 
 mod forecast;
+mod format1;
+mod schedule;
 mod shard;
 mod state;
 #[cfg(test)]
@@ -10,17 +12,17 @@ use std::time::Duration;
 
 use knights_board::{Board, Problem};
 use knights_cover::{
-    Instance,
+    DualWeights, Instance,
     exact::{self, Certificate, Strip, Tree},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::{
-    shard::{Brief, Finding, Shard},
-    state::State,
+pub(super) use self::{
+    shard::{ExactBrief, ExactShard, Finding},
+    state::ExactState,
 };
-use super::{CoverSpec, Target};
+use super::{CoverSpec, Target, heuristic::local_demand};
 use crate::{
     Answer, Census, Context, CoverAnswer, Demand, Description, Kind, Malformed, Outcome, Refusal,
     Report, SearchCommand, Slice, Status, StoredCovers, Summary,
@@ -41,15 +43,10 @@ impl ExactSpec {
     /// About this many classes of optimal covers are stored. Any more are only counted.
     pub const MOST_STORED: u64 = Certificate::FULL_LIST;
 
-    /// The question, for one optimal cover or for `all`. Its seed is ignored.
-    pub fn new(question: CoverSpec, all: bool) -> Self {
-        Self {
-            question: CoverSpec {
-                seed: 0,
-                ..question
-            },
-            all,
-        }
+    /// The question, for one optimal cover or for `all`. Its seed decides the trees' partitions,
+    /// and so how the answer is reached.
+    pub const fn new(question: CoverSpec, all: bool) -> Self {
+        Self { question, all }
     }
 
     fn check(&self) -> Result<(), Refusal> {
@@ -82,14 +79,14 @@ impl ExactSpec {
 impl Kind for Exact {
     const NAME: &'static str = "cover/exact";
     const COMMAND: SearchCommand = SearchCommand::Cover;
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
     const KERNEL: u32 = exact::VERSION;
 
     type Spec = ExactSpec;
     type Goal = Target;
-    type State = State;
-    type Shard = Shard;
-    type Brief = Brief;
+    type State = ExactState;
+    type Shard = ExactShard;
+    type Brief = ExactBrief;
     type Tally = Finding;
 
     fn problem(spec: &ExactSpec) -> Problem {
@@ -102,52 +99,62 @@ impl Kind for Exact {
             .with(spec.all.then_some("all"))
     }
 
-    fn begin(spec: &ExactSpec, _: &[(ExactSpec, State)]) -> Result<State, Refusal> {
-        spec.check().map(|()| State::new(spec.instance()))
+    fn begin(spec: &ExactSpec, _: &[(ExactSpec, ExactState)]) -> Result<ExactState, Refusal> {
+        spec.check()?;
+        let relaxed_bound = DualWeights::solve(spec.question.problem).lower_bound();
+        Ok(ExactState::new(spec.instance(), relaxed_bound))
     }
 
-    fn plan(spec: &ExactSpec, state: &mut State, context: &Context<Target>) -> Vec<Shard> {
+    fn plan(
+        spec: &ExactSpec,
+        state: &mut ExactState,
+        context: &Context<Target>,
+    ) -> Vec<ExactShard> {
         match context.outstanding {
-            0 => state.plan(spec),
+            0 => state.plan(spec, f64::INFINITY),
             _ => Vec::new(),
         }
     }
 
     fn brief(
         spec: &ExactSpec,
-        state: &State,
-        shard: &Shard,
+        state: &ExactState,
+        shard: &ExactShard,
         context: &Context<Target>,
         stored: &dyn StoredCovers,
-    ) -> Brief {
+    ) -> ExactBrief {
         let own = state.proof.cover();
         let better = context
             .best
             .filter(|best| own.is_none_or(|own| best.size < own.size()));
         let stored = better.and_then(|best| stored.cover(best.id));
-        Brief {
+        ExactBrief {
             cover: stored
                 .filter(|cover| spec.instance().accepts(cover))
                 .or_else(|| own.cloned()),
-            needless: shard.step().is_some_and(|step| !state.is_on(step)),
+            needless: shard.tree().is_some_and(|tree| !state.is_on(tree)),
             store: context.solutions.classes < ExactSpec::MOST_STORED,
         }
     }
 
     fn run(
         spec: &ExactSpec,
-        shard: &Shard,
-        brief: &Brief,
+        shard: &ExactShard,
+        brief: &ExactBrief,
         slice: &mut Slice,
     ) -> Option<Outcome<Self>> {
-        shard.run(spec, brief, slice)
+        Some(shard.run(spec, brief, slice))
     }
 
-    fn absorb(spec: &ExactSpec, state: &mut State, report: Report<Self>) -> Result<(), Malformed> {
+    fn absorb(
+        spec: &ExactSpec,
+        state: &mut ExactState,
+        report: Report<Self>,
+    ) -> Result<(), Malformed> {
         state.absorb(spec.instance(), report)
     }
 
-    fn status(spec: &ExactSpec, state: &State, context: &Context<Target>) -> Status {
+    fn status(spec: &ExactSpec, state: &ExactState, context: &Context<Target>) -> Status {
         let floor = state.proof.lower_bound().max(context.lower_bound);
         let size = state.proof.cover().map(|cover| cover.size());
         match (state.next_aim(spec), context.goal) {
@@ -159,7 +166,7 @@ impl Kind for Exact {
         }
     }
 
-    fn summary(spec: &ExactSpec, state: &State, context: &Context<Target>) -> Summary {
+    fn summary(spec: &ExactSpec, state: &ExactState, context: &Context<Target>) -> Summary {
         let (cover, bound) = (state.proof.cover(), state.proof.lower_bound());
         let (proving, symmetric) = (
             state.next_aim(spec).is_some(),
@@ -176,7 +183,7 @@ impl Kind for Exact {
             None if proving => format!("no cover yet, at least {bound} proved{scope}"),
             None => format!("proved that there is no cover{scope}"),
         };
-        let (census, left) = (state.census(), state.left().filter(|_| proving));
+        let census = state.census();
         if let Some(tally) = census {
             headline += &format!(
                 "; counted {} in all, {} up to symmetry",
@@ -184,9 +191,6 @@ impl Kind for Exact {
             );
         } else if spec.all && state.proof.is_optimal() {
             headline += "; the count of all optimal covers is unfinished";
-        }
-        if let Some(left) = left {
-            headline += &format!("; an estimated {left} left");
         }
         let answer = CoverAnswer {
             cover: cover.filter(|_| symmetric).cloned(),
@@ -200,48 +204,53 @@ impl Kind for Exact {
                 .question
                 .answer(cover.map(|cover| cover.size()), context.goal)
         };
-        let mut summary = Summary::new(headline, Answer::Cover(answer))
-            .with("core_hours_left", left.map(|left| left.core_hours));
-        summary.fraction = if proving {
-            left.map(|left| left.fraction_done)
-        } else {
-            Some(1.0)
-        };
-        summary.cpu_seconds_left = left.map(|left| 3600.0 * left.core_hours);
-
-        summary
+        let mut summary =
+            Summary::new(headline, Answer::Cover(answer)).done((!proving).then_some(1.0));
+        if let Some(cost) = state.cost().filter(|_| proving) {
+            summary = summary.costing(cost);
+        }
+        let hours_left = summary.cpu_seconds_left.map(|seconds| seconds / 3600.0);
+        summary.with("core_hours_left", hours_left)
     }
 
-    fn demand(spec: &ExactSpec, shard: &Shard) -> Demand {
+    fn upgrade(
+        spec: &ExactSpec,
+        _format: u32,
+        state: &[u8],
+        _: &[Vec<u8>],
+    ) -> Result<(ExactState, Vec<ExactShard>), Malformed> {
+        Ok((format1::read(spec.instance(), state)?, Vec::new()))
+    }
+
+    fn demand(spec: &ExactSpec, shard: &ExactShard) -> Demand {
         let instance = spec.instance();
-        match (shard, Strip::preferred(instance)) {
-            (Shard::Opening, Some(strip)) => Demand {
-                memo_bytes: strip.bytes(),
-                ..Demand::default()
-            },
-            _ => Demand {
-                slice_bytes: Tree::bytes(instance),
-                least_time: match shard {
-                    Shard::Forecast(_) => Duration::from_secs(1),
-                    _ => Duration::from_millis(250),
-                },
-                ..Demand::default()
-            },
+        let (slice_bytes, millis) = match shard {
+            ExactShard::Improve { .. } => return local_demand(&spec.question),
+            ExactShard::Sweep(_) => (Strip::new(instance).map_or(0, Strip::bytes), 1000),
+            _ => (Tree::bytes(instance), 250),
+        };
+        Demand {
+            memo_bytes: 0,
+            slice_bytes,
+            least_time: Duration::from_millis(millis),
         }
     }
 
-    fn replayable(shard: &Shard) -> bool {
-        !matches!(shard, Shard::Hunt { .. } | Shard::Forecast(_))
+    fn replayable(shard: &ExactShard) -> bool {
+        !matches!(
+            shard,
+            ExactShard::Improve { .. } | ExactShard::Prepare { .. }
+        )
     }
 
-    fn proved(spec: &ExactSpec, state: &State) -> Option<u32> {
+    fn proved(spec: &ExactSpec, state: &ExactState) -> Option<u32> {
         Some(state.proof.lower_bound())
             .filter(|&bound| bound > 0 && spec.question.symmetry.is_none())
     }
 
     fn certificate(
         spec: &ExactSpec,
-        state: &State,
+        state: &ExactState,
         _: &Context<Target>,
         stored: &dyn StoredCovers,
     ) -> Option<Value> {
@@ -252,7 +261,7 @@ impl Kind for Exact {
         serde_json::to_value(Certificate::new(
             spec.instance(),
             &state.proof,
-            &state.ledgers,
+            &state.records,
             &covers,
         ))
         .ok()

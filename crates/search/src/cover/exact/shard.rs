@@ -3,8 +3,8 @@
 use knights_board::{Budget, Cover};
 use knights_cover::{
     Instance,
-    exact::{Aim, Branch, Parts, Proof, Strip, Tally, Tree},
-    local::LocalSearch,
+    exact::{Aim, Branch, Partition, Parts, Proof, Strip, Sweep, Tally, Tree, deal},
+    ladder::{Ladder, Pool},
 };
 use serde::{Deserialize, Serialize};
 
@@ -14,27 +14,38 @@ use crate::{Outcome, Slice};
 /// The work of the opening, which settles the small boards.
 pub const OPENING_WORK: u64 = 50_000_000;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Shard {
-    /// The first steps in one piece, or the sweep of a strip.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum ExactShard {
+    /// The first steps in one piece.
     Opening,
-    /// Local search for a cover of `enough` knights, which would spare the tree its hardest step.
-    Hunt { seed: u64, steps: u64, enough: u32 },
-    /// An estimate of the work in a tree.
-    Forecast(Aim),
+    /// The sweep of a strip, as far as it has come.
+    Sweep(Sweep),
+    /// Local search for a smaller cover, which would spare the tree its hardest step. It ends after
+    /// `steps`, or at `enough` knights.
+    Improve { seed: u64, steps: u64, enough: u32 },
+    /// Goes on with the plan of a tree, until it is ready or looks like more work than `allowance`.
+    Prepare { forecast: Forecast, allowance: f64 },
     /// Cuts a step's tree into top-level shards.
-    Split { step: u32, aim: Aim, count: usize },
+    Split { tree: StepTree, count: usize },
     /// Searches branches of the top-level shard number `leaf`.
     Search {
-        step: u32,
-        aim: Aim,
+        tree: StepTree,
         leaf: usize,
         branches: Vec<Branch>,
     },
 }
 
+/// The tree of one step. Each of its shards carries the partition, so no two can differ in which
+/// image of a cover they keep.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StepTree {
+    pub step: u32,
+    pub aim: Aim,
+    pub partition: Partition,
+}
+
 #[derive(Serialize, Deserialize)]
-pub struct Brief {
+pub struct ExactBrief {
     /// The best cover known.
     pub cover: Option<Cover>,
     /// Whether a cover has ended the shard's step.
@@ -50,18 +61,18 @@ pub enum Finding {
     Nothing,
     Opened(Proof),
     Cover(Cover),
-    Forecast(Forecast),
+    Prepared(Forecast),
     Split(Vec<Branch>),
     /// All that the branches hold, apart from the remainder.
     Searched(Tally),
 }
 
-impl Shard {
-    /// The number of the step that this is part of.
-    pub const fn step(&self) -> Option<u32> {
+impl ExactShard {
+    /// The tree that this is part of.
+    pub const fn tree(&self) -> Option<&StepTree> {
         match self {
-            Self::Split { step, .. } | Self::Search { step, .. } => Some(*step),
-            Self::Opening | Self::Hunt { .. } | Self::Forecast(_) => None,
+            Self::Split { tree, .. } | Self::Search { tree, .. } => Some(tree),
+            _ => None,
         }
     }
 
@@ -73,156 +84,172 @@ impl Shard {
         }
     }
 
-    pub fn run(&self, spec: &ExactSpec, brief: &Brief, slice: &Slice) -> Option<Outcome<Exact>> {
+    pub fn run(&self, spec: &ExactSpec, brief: &ExactBrief, slice: &Slice) -> Outcome<Exact> {
         let (instance, budget) = (spec.instance(), &slice.budget);
         budget.spend(1);
-        Some(match self {
+        match self {
             _ if brief.needless => Outcome::new(Finding::Nothing, Vec::new()),
-            Self::Opening => open(instance, brief, slice)?,
-            &Self::Hunt {
+            Self::Opening => open(instance, brief, budget),
+            Self::Sweep(sweep) => go_on_sweeping(instance, sweep.clone(), budget),
+            &Self::Improve {
                 seed,
                 steps,
                 enough,
             } => {
-                let mut best = brief.cover.clone();
-                let (mut search, mut start) = (
-                    LocalSearch::new(instance, seed),
-                    spec.question.from.as_ref(),
-                );
-                let wanted =
-                    |best: &Option<Cover>| best.as_ref().is_none_or(|best| best.size() > enough);
-                while wanted(&best) && budget.spent() < steps {
-                    best = search
-                        .run(start.take(), budget)
-                        .map(|found| improved(instance, &found, best.as_ref()))
-                        .or(best);
-                    if budget.exhausted() {
-                        break;
-                    }
-                }
-                let left = steps.checked_sub(budget.spent()).filter(|_| wanted(&best));
-                let rest = left.map(|steps| Self::Hunt {
-                    seed: seed + (1 << 32),
+                let best = improve(spec, brief.cover.clone(), seed, steps, enough, budget);
+                let is_wanted = best.as_ref().is_none_or(|best| best.size() > enough);
+                let left = steps.checked_sub(budget.spent()).filter(|_| is_wanted);
+                let seed = seed + (1 << 32);
+                let rest = left.map(|steps| Self::Improve {
+                    seed,
                     steps,
                     enough,
                 });
                 found(best, rest.into_iter().collect())
             }
-            Self::Forecast(aim) => {
-                let forecast = Forecast::sample(instance, aim, budget)?;
-                Outcome::new(Finding::Forecast(forecast), Vec::new())
+            Self::Prepare {
+                forecast,
+                allowance,
+            } => {
+                let (mut forecast, allowance) = (forecast.clone(), *allowance);
+                forecast.refine(instance, budget);
+                let fits = forecast.least_work().is_none_or(|work| work <= allowance);
+                let finding = Finding::Prepared(forecast.clone());
+                let is_unfinished = fits && forecast.plan.work().is_none();
+                let rest = is_unfinished.then_some(Self::Prepare {
+                    forecast,
+                    allowance,
+                });
+                Outcome::new(finding, rest.into_iter().collect())
             }
-            Self::Split { step, aim, count } => {
-                let leaves = Tree::new(instance, aim.clone()).split(*count, budget);
-                let search = |(leaf, branch): (usize, &Branch)| Self::Search {
-                    step: *step,
-                    aim: aim.clone(),
-                    leaf,
-                    branches: vec![branch.clone()],
-                };
+            Self::Split { tree, count } => {
+                let leaves = tree.build(instance).split(*count, budget);
+                let search =
+                    |(leaf, branch): (usize, &Branch)| tree.shard(leaf, vec![branch.clone()]);
                 let shards = leaves.iter().enumerate().map(search).collect();
                 Outcome::new(Finding::Split(leaves), shards)
             }
             Self::Search {
-                step,
-                aim,
+                tree,
                 leaf,
                 branches,
-            } => {
-                let shard = |branches| Self::Search {
-                    step: *step,
-                    aim: aim.clone(),
-                    leaf: *leaf,
-                    branches,
-                };
-                search(instance, aim, branches, brief, slice, shard)
-            }
-        })
+            } => tree.search(instance, *leaf, branches, brief, slice),
+        }
     }
 }
 
-fn open(instance: Instance, brief: &Brief, slice: &Slice) -> Option<Outcome<Exact>> {
-    let mut proof = Proof::new(instance);
-    if Strip::preferred(instance).is_some() {
-        let swept = slice.memos.get("sweep", |budget| {
-            let before = budget.spent();
-            proof.climb(instance, budget);
-            proof
-                .is_optimal()
-                .then(|| (proof.clone(), budget.spent() - before))
-        })?;
-        proof = swept.0.clone();
-        slice.budget.spend(swept.1);
-    } else {
-        let budget = Budget::units(OPENING_WORK);
-        brief
-            .cover
-            .iter()
-            .for_each(|cover| proof.offer(cover.clone()));
-        proof.climb(instance, &budget);
-        slice.budget.spend(budget.spent());
+impl StepTree {
+    pub fn shard(&self, leaf: usize, branches: Vec<Branch>) -> ExactShard {
+        let tree = self.clone();
+        ExactShard::Search {
+            tree,
+            leaf,
+            branches,
+        }
     }
-    Some(Outcome {
-        covers: proof.cover().cloned().into_iter().collect(),
-        ..Outcome::new(Finding::Opened(proof), Vec::new())
-    })
+
+    /// Whether `cover` is what the tree looks for, so that the step is over.
+    pub fn is_answered_by(&self, instance: Instance, cover: &Cover) -> bool {
+        matches!(self.aim, Aim::Any { part, limit } if Parts::of(instance).size(cover, part) <= limit)
+    }
+
+    fn build(&self, instance: Instance) -> Tree {
+        Tree::with_partition(instance, self.aim.clone(), &self.partition)
+    }
+
+    fn search(
+        &self,
+        instance: Instance,
+        leaf: usize,
+        branches: &[Branch],
+        brief: &ExactBrief,
+        slice: &Slice,
+    ) -> Outcome<Exact> {
+        let known = brief.cover.as_ref();
+        if known.is_some_and(|cover| self.is_answered_by(instance, cover)) {
+            return found(known.cloned(), Vec::new());
+        }
+        let findings = self.build(instance).search(branches.into(), &slice.budget);
+        if let (Aim::Any { .. }, Some(cover)) = (&self.aim, findings.covers.first()) {
+            return found(Some(combined(instance, cover, known)), Vec::new());
+        }
+        let tally = Tally::of(instance.problem(), &findings.covers, slice.budget.spent());
+        let hands = deal(&findings.remainder, slice.pieces);
+        let remainder = hands.map(|hand| self.shard(leaf, hand)).collect();
+        Outcome {
+            covers: if brief.store {
+                findings.covers
+            } else {
+                Vec::new()
+            },
+            ..Outcome::new(Finding::Searched(tally), remainder)
+        }
+    }
 }
 
-fn search(
-    instance: Instance,
-    aim: &Aim,
-    branches: &[Branch],
-    brief: &Brief,
-    slice: &Slice,
-    shard: impl Fn(Vec<Branch>) -> Shard,
-) -> Outcome<Exact> {
-    if let (&Aim::Any { part, limit }, Some(cover)) = (aim, &brief.cover)
-        && Parts::of(instance).size(cover, part) <= limit
-    {
-        return found(Some(cover.clone()), Vec::new());
-    }
-    let findings = Tree::new(instance, aim.clone()).search(branches.into(), &slice.budget);
-    if let (Aim::Any { .. }, Some(cover)) = (aim, findings.covers.first()) {
-        return found(
-            Some(improved(instance, cover, brief.cover.as_ref())),
-            Vec::new(),
-        );
-    }
-    // Dealt like cards, since the branches grow towards the end of the list.
-    let hands = slice.pieces.min(findings.remainder.len());
-    let hand = |first| {
-        shard(
-            findings
-                .remainder
-                .iter()
-                .skip(first)
-                .step_by(hands)
-                .cloned()
-                .collect(),
-        )
+fn open(instance: Instance, brief: &ExactBrief, budget: &Budget) -> Outcome<Exact> {
+    let (mut proof, opening) = (Proof::new(instance), Budget::units(OPENING_WORK));
+    brief
+        .cover
+        .iter()
+        .for_each(|cover| proof.offer(cover.clone()));
+    proof.climb(instance, &opening);
+    budget.spend(opening.spent());
+    opened(proof)
+}
+
+fn go_on_sweeping(instance: Instance, mut sweep: Sweep, budget: &Budget) -> Outcome<Exact> {
+    let strip = Strip::new(instance).expect("only a strip is swept");
+    let rest = match strip.resume(&mut sweep, budget) {
+        Ok(Some(cover)) => return opened(Proof::of_optimum(instance, cover)),
+        Ok(None) => sweep,
+        // Another kernel began it.
+        Err(_) => Sweep::default(),
     };
-    Outcome {
-        tally: Finding::Searched(Tally::of(
-            instance.problem(),
-            &findings.covers,
-            slice.budget.spent(),
-        )),
-        remainder: (0..hands).map(hand).collect(),
-        covers: if brief.store {
-            findings.covers
-        } else {
-            Vec::new()
-        },
-        tours: Vec::new(),
+    Outcome::new(Finding::Nothing, vec![ExactShard::Sweep(rest)])
+}
+
+fn improve(
+    spec: &ExactSpec,
+    known: Option<Cover>,
+    seed: u64,
+    steps: u64,
+    enough: u32,
+    budget: &Budget,
+) -> Option<Cover> {
+    let (instance, mut pool) = (spec.instance(), Pool::default());
+    if let Some(cover) = &known {
+        pool.admit(cover.clone());
     }
+    let mut ladder = Ladder::new(instance, pool, seed);
+    if let Some(knights) = &spec.question.from {
+        ladder.adopt(knights, budget);
+    }
+    while ladder.best().is_none_or(|best| best.size() > enough) {
+        ladder.advance(budget);
+        if budget.spent() >= steps || budget.exhausted() {
+            break;
+        }
+    }
+    let best = ladder
+        .best()
+        .map(|best| combined(instance, best, known.as_ref()));
+    best.or(known)
 }
 
 /// The best that can be made of a new cover and the known one.
-fn improved(instance: Instance, cover: &Cover, known: Option<&Cover>) -> Cover {
+fn combined(instance: Instance, cover: &Cover, known: Option<&Cover>) -> Cover {
     Parts::of(instance).combine(known.unwrap_or(cover), cover)
 }
 
-fn found(cover: Option<Cover>, remainder: Vec<Shard>) -> Outcome<Exact> {
+fn opened(proof: Proof) -> Outcome<Exact> {
+    Outcome {
+        covers: proof.cover().cloned().into_iter().collect(),
+        ..Outcome::new(Finding::Opened(proof), Vec::new())
+    }
+}
+
+fn found(cover: Option<Cover>, remainder: Vec<ExactShard>) -> Outcome<Exact> {
     Outcome {
         covers: cover.iter().cloned().collect(),
         ..Outcome::new(cover.map_or(Finding::Nothing, Finding::Cover), remainder)

@@ -2,68 +2,68 @@
 
 use knights_board::Cover;
 use knights_cover::{
-    DualWeights, Instance,
-    exact::{Aim, Branch, Ledger, Parts, Proof, Tally},
+    Instance,
+    exact::{Aim, Branch, Proof, Tally, TreeRecord},
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
     Exact, ExactSpec,
-    forecast::{Forecast, Left},
-    shard::{Finding, OPENING_WORK, Shard},
+    forecast::Forecast,
+    shard::{ExactShard, Finding, OPENING_WORK, StepTree},
 };
 use crate::{Malformed, Report};
 
-/// About how many times as long a step takes as the one before.
-const GROWTH: u64 = 20;
-
-/// The least work that is worth a top-level shard, and the most such shards in a step.
-const SHARD_WORK: u64 = 100_000_000;
-const MOST_SHARDS: u64 = 256;
-
-/// A step of the local search takes about as long as this much work in the tree.
-const WORK_PER_HUNT_STEP: u64 = 400;
-
-/// A tree that is expected to take less work than this gets no forecast.
-const LONG: u64 = 10_000_000_000;
-
 #[derive(Serialize, Deserialize)]
-pub struct State {
+pub struct ExactState {
     pub proof: Proof,
     /// For each part the last tree that raised its floor, and the count of all optimal covers.
-    pub ledgers: Vec<Ledger>,
-    opened: bool,
+    pub(super) records: Vec<TreeRecord>,
+    pub(super) opened: bool,
     /// How many steps have been planned, and the one under way.
-    steps: u32,
-    step: Option<Step>,
+    pub(super) steps: u32,
+    pub(super) step: Option<OpenStep>,
     /// The work of the last finished step, and of all steps.
-    last_work: u64,
-    work: u64,
-    forecasts: Vec<Forecast>,
+    pub(super) last_work: u64,
+    pub(super) work: u64,
+    /// The steps of local search that have been planned.
+    pub(super) improving: u64,
+    pub(super) forecasts: Vec<Forecast>,
 }
 
 /// One tree, being searched.
 #[derive(Serialize, Deserialize)]
-struct Step {
-    ledger: Ledger,
+pub struct OpenStep {
+    pub tree: StepTree,
+    pub record: TreeRecord,
     /// The branches that are not yet accounted for. The tree is finished when there are none.
     open: usize,
-    /// Their share of the tree.
-    share: u64,
 }
 
-impl State {
-    pub fn new(instance: Instance) -> Self {
+impl OpenStep {
+    pub fn new(tree: StepTree, leaves: Vec<Branch>) -> Self {
+        Self {
+            open: leaves.len(),
+            record: TreeRecord::new(tree.aim.clone(), Some(tree.partition.clone()), leaves),
+            tree,
+        }
+    }
+}
+
+impl ExactState {
+    /// Nothing but the bound of the linear relaxation.
+    pub fn new(instance: Instance, relaxed_bound: u32) -> Self {
         let mut proof = Proof::new(instance);
-        proof.raise_whole(DualWeights::solve(instance.problem()).lower_bound());
+        proof.raise_whole(relaxed_bound);
         Self {
             proof,
-            ledgers: Vec::new(),
+            records: Vec::new(),
             opened: false,
             steps: 0,
             step: None,
-            last_work: OPENING_WORK / 8,
+            last_work: OPENING_WORK / 4,
             work: 0,
+            improving: 0,
             forecasts: Vec::new(),
         }
     }
@@ -84,193 +84,116 @@ impl State {
 
     /// The count of all optimal covers, once it is complete.
     pub fn census(&self) -> Option<Tally> {
-        let census = self
-            .ledgers
-            .iter()
-            .find(|ledger| matches!(ledger.aim, Aim::All { .. }));
-        census.map(Ledger::tally)
+        let mut records = self.records.iter();
+        let census = records.find(|record| matches!(record.aim, Aim::All { .. }));
+        census.map(TreeRecord::tally)
     }
 
-    /// Whether the step with this number is under way.
-    pub const fn is_on(&self, step: u32) -> bool {
-        step == self.steps && self.step.is_some()
+    /// Whether the opening is over.
+    pub const fn has_opened(&self) -> bool {
+        self.opened
     }
 
-    /// The shards of the next step. Nothing may be outstanding.
-    pub fn plan(&mut self, spec: &ExactSpec) -> Vec<Shard> {
-        if !self.opened {
-            return vec![Shard::Opening];
-        }
-        let Some(aim) = self.next_aim(spec) else {
-            return Vec::new();
-        };
-        self.steps += 1;
-        let (step, mut shards) = (self.steps, Vec::new());
-        if !self.proof.is_optimal() {
-            let steps = (self.last_work / WORK_PER_HUNT_STEP).clamp(20_000, 5_000_000);
-            let enough = self.proof.lower_bound();
-            shards.extend([0, 1].map(|half| Shard::Hunt {
-                seed: u64::from(2 * step + half),
-                steps,
-                enough,
-            }));
-        }
-        shards.extend(self.plan_forecasts(spec).into_iter().map(Shard::Forecast));
-        self.step = Some(Step {
-            ledger: Ledger::new(aim.clone(), [Branch::ROOT]),
-            open: 1,
-            share: Branch::WHOLE,
-        });
-        shards.push(
-            match (self.last_work / (SHARD_WORK / GROWTH)).min(MOST_SHARDS) as usize {
-                0 | 1 => Shard::Search {
-                    step,
-                    aim,
-                    leaf: 0,
-                    branches: vec![Branch::ROOT],
-                },
-                count => Shard::Split { step, aim, count },
-            },
-        );
-        shards
+    /// Whether this is the tree of the step under way.
+    pub fn is_on(&self, tree: &StepTree) -> bool {
+        self.step.as_ref().is_some_and(|step| step.tree == *tree)
     }
 
-    /// The last trees are nearly all of the work, if the best cover is optimal. Returns those that
-    /// need a forecast.
-    fn plan_forecasts(&mut self, spec: &ExactSpec) -> Vec<Aim> {
-        let (parts, floors) = (Parts::of(spec.instance()), self.proof.floors());
-        let Some(cover) = self.proof.cover() else {
-            return Vec::new();
-        };
-        let sizes: Vec<u32> = (0..parts.count())
-            .map(|part| parts.size(cover, part))
-            .collect();
-        let gap = sizes
-            .iter()
-            .zip(floors)
-            .map(|(size, &floor)| size.saturating_sub(floor))
-            .fold(0, u32::max);
-        let expected = GROWTH
-            .saturating_pow(gap + u32::from(spec.all))
-            .saturating_mul(self.last_work);
-        let open = (0..parts.count())
-            .filter(|&part| parts.alike(part).start == part && sizes[part] > floors[part]);
-        let mut last: Vec<_> = open
-            .map(|part| Aim::Any {
-                part,
-                limit: sizes[part] - 1,
-            })
-            .collect();
-        last.extend(spec.all.then_some(Aim::All { sizes }));
-        self.forecasts
-            .retain(|forecast| last.contains(&forecast.aim));
-        last.retain(|aim| {
-            expected > LONG && self.forecasts.iter().all(|forecast| forecast.aim != *aim)
-        });
-        last
+    /// Takes in a verified cover, which may end the step under way.
+    pub fn offer(&mut self, instance: Instance, cover: Cover) {
+        self.step
+            .take_if(|step| step.tree.is_answered_by(instance, &cover));
+        self.proof.offer(cover);
     }
 
     pub fn absorb(&mut self, instance: Instance, report: Report<Exact>) -> Result<(), Malformed> {
-        let Report {
-            shard,
-            tally,
-            remainder,
-            ..
-        } = report;
-        let current = shard.step().is_some_and(|step| self.is_on(step));
-        match (&shard, tally) {
-            (Shard::Opening, Finding::Opened(mut proof)) => {
+        let (shard, remainder) = (&report.shard, &report.remainder);
+        let fault = |text: &str| Err(Malformed(text.into()));
+        if remainder.iter().any(|rest| rest.tree() != shard.tree()) {
+            return fault("the remainder belongs to another tree");
+        }
+        match (shard, report.tally) {
+            (ExactShard::Opening | ExactShard::Sweep(_), Finding::Opened(mut proof)) => {
                 if proof.floors().len() != self.proof.floors().len() {
-                    return Err(Malformed("the opening has the wrong parts".into()));
+                    return fault("the opening has the wrong parts");
                 }
                 proof
                     .cover()
                     .map(|cover| verify(instance, cover))
                     .transpose()?;
                 proof.raise_whole(self.proof.lower_bound());
+                self.proof
+                    .cover()
+                    .into_iter()
+                    .for_each(|cover| proof.offer(cover.clone()));
                 (self.proof, self.opened) = (proof, true);
             }
             (_, Finding::Cover(cover)) => {
                 verify(instance, &cover)?;
-                self.proof.offer(cover.clone());
-                let ends = |step: &mut Step| match step.ledger.aim {
-                    Aim::Any { part, limit } => Parts::of(instance).size(&cover, part) <= limit,
-                    Aim::All { .. } => false,
-                };
-                self.step.take_if(ends);
+                self.offer(instance, cover);
             }
-            (Shard::Forecast(_), Finding::Forecast(forecast)) => self.forecasts.push(forecast),
+            (ExactShard::Prepare { .. }, Finding::Prepared(new)) => {
+                if !new.plan.partition.fits(instance) {
+                    return fault("the partition does not share out each square");
+                }
+                let mut forecasts = self.forecasts.iter_mut();
+                if let Some(old) = forecasts.find(|old| old.plan.aim == new.plan.aim) {
+                    *old = new;
+                }
+            }
             // A step's shard then stays open, so the step proves nothing and is planned again.
             (_, Finding::Nothing) => {}
-            (Shard::Split { .. } | Shard::Search { .. }, _) if !current => {}
-            (Shard::Split { .. }, Finding::Split(leaves)) => {
+            _ if shard.tree().is_some_and(|tree| !self.is_on(tree)) => {}
+            (ExactShard::Split { tree, .. }, Finding::Split(leaves)) => {
+                let is_plain = |leaf: &Branch| *leaf == Branch::new(leaf.decisions.clone());
                 let whole = Branch::tile(leaves.iter().map(|leaf| &leaf.decisions[..]));
-                if !whole || !remainder.iter().flat_map(Shard::branches).eq(&leaves) {
-                    return Err(Malformed("the shards do not make up the tree".into()));
+                let listed = remainder.iter().flat_map(ExactShard::branches).eq(&leaves);
+                if !(whole && listed && leaves.iter().all(is_plain)) {
+                    return fault("the shards do not make up the tree");
                 }
-                if let Some(step) = &mut self.step {
-                    step.open = leaves.len();
-                    step.ledger = Ledger::new(step.ledger.aim.clone(), leaves);
+                self.step = Some(OpenStep::new(tree.clone(), leaves));
+            }
+            (ExactShard::Search { leaf, branches, .. }, Finding::Searched(tally)) => {
+                let back = remainder.iter().flat_map(ExactShard::branches).count();
+                if self
+                    .account(instance, *leaf, branches.len(), back, tally)
+                    .is_none()
+                {
+                    return fault("the report does not fit the step");
                 }
             }
-            (Shard::Search { leaf, branches, .. }, Finding::Searched(tally)) => {
-                self.account(instance, *leaf, branches, tally, &remainder)
-                    .ok_or_else(|| Malformed("the report does not fit the step".into()))?;
-            }
-            _ => return Err(Malformed("the finding does not fit the shard".into())),
+            _ => return fault("the finding does not fit the shard"),
         }
         Ok(())
     }
 
-    /// Replaces `branches` by their remainder, and concludes the step if nothing is left.
+    /// Replaces `gone` branches by `back` others, and concludes the step if none is left.
     fn account(
         &mut self,
         instance: Instance,
         leaf: usize,
-        branches: &[Branch],
+        gone: usize,
+        back: usize,
         tally: Tally,
-        remainder: &[Shard],
     ) -> Option<()> {
         let step = self.step.as_mut()?;
-        let remainder: Vec<_> = remainder.iter().flat_map(Shard::branches).collect();
-        let open = (step.open + remainder.len()).checked_sub(branches.len())?;
-        step.ledger.shards.get_mut(leaf)?.tally += tally;
-        step.open = open;
-        step.share = branches
-            .iter()
-            .fold(step.share, |share, gone| share.saturating_sub(gone.share));
-        step.share = remainder
-            .iter()
-            .fold(step.share, |share, back| share.saturating_add(back.share));
+        let open = (step.open + back).checked_sub(gone)?;
+        let leaf = step.record.shards.get_mut(leaf)?;
+        (leaf.tally, step.open) = (leaf.tally + tally, open);
         self.work = self.work.saturating_add(tally.work);
 
-        if let Some(Step { ledger, .. }) = self.step.take_if(|step| step.open == 0) {
-            if let Aim::Any { part, limit } = ledger.aim {
+        if let Some(OpenStep { record, .. }) = self.step.take_if(|step| step.open == 0) {
+            if let Aim::Any { part, limit } = record.aim {
                 self.proof.raise(instance, part, limit + 1);
-                self.ledgers
+                self.records
                     .retain(|old| !matches!(old.aim, Aim::Any { part: same, .. } if same == part));
             }
-            self.forecasts.retain(|forecast| forecast.aim != ledger.aim);
-            self.last_work = ledger.tally().work;
-            self.ledgers.push(ledger);
+            self.forecasts
+                .retain(|forecast| forecast.plan.aim != record.aim);
+            self.last_work = record.tally().work;
+            self.records.push(record);
         }
         Some(())
-    }
-
-    /// What is left if the best cover is optimal, once there is a forecast.
-    pub fn left(&self) -> Option<Left> {
-        let left = |forecast: &Forecast| match &self.step {
-            Some(step) if step.ledger.aim == forecast.aim => {
-                let done = 1.0 - step.share as f64 / Branch::WHOLE as f64;
-                forecast.left(done.max(0.0), step.ledger.tally().work as f64)
-            }
-            _ => forecast.work,
-        };
-        let work: f64 = self.forecasts.iter().map(left).sum();
-        Some(Left {
-            core_hours: work / self.forecasts.last()?.work_per_hour,
-            fraction_done: self.work as f64 / (self.work as f64 + work + 1.0),
-        })
     }
 }
 

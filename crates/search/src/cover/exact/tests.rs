@@ -1,5 +1,5 @@
 use knights_board::{Board, CoverProblem, Rule, Symmetry};
-use knights_cover::exact::{Replay, Verdict};
+use knights_cover::exact::ProofClaim;
 
 use super::*;
 use crate::{
@@ -28,7 +28,7 @@ fn prove(question: CoverSpec, all: bool) -> Driven {
     drive(Exact, &ExactSpec::new(question, all), &None, slicing(0))
 }
 
-fn checked(driven: &Driven) -> Verdict {
+fn checked(driven: &Driven) -> ProofClaim {
     let certificate: Certificate =
         serde_json::from_value(driven.certificate.clone().unwrap()).unwrap();
     certificate.check().unwrap()
@@ -41,9 +41,9 @@ fn proved_sizes_are_the_published_ones() {
     };
     let rectangles = (2..=12)
         .flat_map(|cols| (1..cols).map(move |rows| question(rows, cols, Rule::Plain, false)));
-    for question in squares(Rule::Plain, false, 1..=16)
+    for question in squares(Rule::Plain, false, 1..=17)
         .chain(squares(Rule::Independent, false, 1..=16))
-        .chain(squares(Rule::Total, false, 4..=22))
+        .chain(squares(Rule::Total, false, 4..=24))
         .chain(squares(Rule::Plain, true, 1..=10))
         .chain(rectangles)
     {
@@ -62,7 +62,7 @@ fn proved_sizes_are_the_published_ones() {
 #[test]
 fn counts_of_optimal_covers_are_the_published_ones() {
     let table = include_str!("../../../data/optimal-cover-counts.tsv");
-    for row in table.lines().skip(1).take(16) {
+    for row in table.lines().skip(1).take(17) {
         let row: Vec<u64> = row
             .split('\t')
             .map_while(|field| field.parse().ok())
@@ -88,34 +88,54 @@ fn a_sharded_certificate_replays() {
     ] {
         let verdict = checked(&prove(question, true));
         assert!(verdict.optimal && verdict.census.is_some());
-        assert_eq!(verdict.replays.iter().try_for_each(Replay::run), Ok(()));
+        assert_eq!(
+            verdict
+                .replays
+                .iter()
+                .try_for_each(|replay| replay.run(&|_| ())),
+            Ok(())
+        );
     }
 }
 
 #[test]
-fn a_long_strip_is_proved_in_one_slice() {
-    let driven = prove(question(7, 2000, Rule::Plain, false), false);
-    assert_eq!((driven.status, driven.slices), (Status::Done, 1));
+fn a_sweep_goes_on_from_slice_to_slice() {
+    let spec = ExactSpec::new(question(7, 2000, Rule::Plain, false), false);
+    let driven = drive(Exact, &spec, &None, Slicing::default());
+    assert!(driven.status == Status::Done && driven.slices > 10);
     assert!(checked(&driven).optimal);
+}
+
+#[test]
+fn another_seed_proves_the_same_with_another_partition() {
+    let partition = |seed| {
+        let driven = prove(CoverSpec { seed, ..plain(18) }, false);
+        assert!(checked(&driven).optimal && driven.facts.lower_bound == 52);
+        let searches = driven.certificate.unwrap()["searches"].take();
+        searches.as_array().unwrap().last().unwrap()["partition"].clone()
+    };
+    assert_ne!(partition(1), partition(2));
 }
 
 #[test]
 fn a_paused_proof_leaves_a_bound_and_an_estimate_but_no_count() {
     let slicing = Slicing {
-        slices: 40,
+        slices: 70,
         units: 50_000_000,
         ..slicing(1)
     };
-    let driven = drive(Exact, &ExactSpec::new(plain(20), true), &None, slicing);
+    let driven = drive(Exact, &ExactSpec::new(plain(21), true), &None, slicing);
     let (verdict, fields) = (checked(&driven), &driven.summary.figures());
     assert_eq!(driven.status, Status::Searching);
-    assert!((55..62).contains(&driven.facts.lower_bound));
+    assert!((60..68).contains(&driven.facts.lower_bound));
     assert_eq!(
         (verdict.lower_bound, verdict.optimal),
         (driven.facts.lower_bound, false)
     );
     assert!(fields["classes"].is_null() && fields["total"].is_null() && verdict.census.is_none());
-    assert!(fields["core_hours_left"].as_f64().unwrap() > 0.01);
+    assert!(fields["core_hours_left"].as_f64().unwrap() > 0.0);
+    let cost = driven.summary.cost.unwrap();
+    assert!(cost.spent <= cost.least && cost.least < cost.most && cost.most < 10.0 * cost.least);
 }
 
 #[test]

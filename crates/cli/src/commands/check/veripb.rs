@@ -1,0 +1,147 @@
+//! Has VeriPB check a lower bound, through files that are deleted as it goes.
+
+use std::{
+    fs,
+    io::{self, BufWriter, Write},
+    path::Path,
+    process::Command,
+};
+
+use anyhow::{Context, Result};
+use knights_board::{Budget, CoverProblem};
+use knights_cover::exact::{Derivation, Obligation};
+use knights_notation::{GraphFormat, write_graph};
+use rayon::prelude::*;
+
+use super::meter::CheckMeter;
+use crate::exit::Exit;
+
+/// The most work in a proof that is checked as one file, and in one piece of a longer proof.
+const WHOLE: u64 = 1_200_000_000;
+const PIECE: u64 = 400_000_000;
+
+/// What VeriPB accepted.
+pub struct Accepted {
+    /// Its own words for the conclusion, if it had the proof as one file.
+    pub conclusion: Option<String>,
+    /// How many files it checked.
+    pub pieces: u64,
+}
+
+/// Checks the derivation. If VeriPB rejects it, the error's status is [`Exit::No`].
+pub fn check(problem: CoverProblem, derivation: &Derivation) -> Result<Accepted> {
+    let mut formula = Vec::new();
+    write_graph(&mut formula, GraphFormat::Opb, problem, None)?;
+    let formula = String::from_utf8(formula)?;
+    let meter = CheckMeter::start("checking with VeriPB", derivation.work());
+
+    if derivation.work() < WHOLE as f64 {
+        let files = ProofFiles::new()?;
+        if files.write_proof(|out| derivation.write(out, &Budget::units(WHOLE)))? {
+            let expected = format!("VERIFIED BOUNDS {} <= obj", derivation.lower_bound());
+            return Ok(Accepted {
+                conclusion: Some(files.verify(&formula, &expected)?),
+                pieces: 1,
+            });
+        }
+    }
+    let files = ProofFiles::new()?;
+    let obligations = files.write_proof(|out| derivation.write_opening(out))?;
+    files.verify(&formula, "VERIFIED BOUNDS")?;
+    let (_objective, constraints) = formula.split_once('\n').expect("the objective has a line");
+    let pieces = refute(derivation, constraints, obligations, &meter)?;
+    Ok(Accepted {
+        conclusion: None,
+        pieces: 1 + pieces,
+    })
+}
+
+/// Checks a piece for each obligation, and then for all that it leaves. Returns how many.
+fn refute(
+    derivation: &Derivation,
+    constraints: &str,
+    obligations: Vec<Obligation>,
+    meter: &CheckMeter,
+) -> Result<u64> {
+    let settle = |obligation| {
+        let (files, budget) = (ProofFiles::new()?, Budget::units(PIECE));
+        let piece =
+            files.write_proof(|out| derivation.write_installment(&obligation, out, &budget))?;
+        files.verify(
+            &format!("{constraints}{}", piece.premises),
+            "VERIFIED UNSATISFIABLE",
+        )?;
+        meter.add(budget.spent());
+        Ok(1 + refute(derivation, constraints, piece.rest, meter)?)
+    };
+    obligations.into_par_iter().map(settle).sum()
+}
+
+/// The first line of what VeriPB says of itself.
+pub fn version() -> Result<String> {
+    let output = Command::new("veripb")
+        .arg("--version")
+        .output()
+        .map_err(|error| {
+            Exit::Usage.because(format!(
+                "cannot run veripb ({error}); install it with `cargo install veripb --locked`"
+            ))
+        })?;
+    Ok(String::from_utf8_lossy(&output.stdout).trim().into())
+}
+
+/// Why a proof could not be written to `path`: its bound is false, or the file failed.
+pub fn refusal(error: io::Error, path: &Path) -> anyhow::Error {
+    match error.kind() {
+        io::ErrorKind::InvalidData => Exit::No.because(error.to_string()),
+        _ => anyhow::Error::new(error).context(format!("cannot write {}", path.display())),
+    }
+}
+
+/// A folder for one formula and its proof.
+struct ProofFiles(tempfile::TempDir);
+
+impl ProofFiles {
+    fn new() -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("knights-").tempdir();
+        Ok(Self(folder.context(
+            "cannot make a temporary folder; TMPDIR says where",
+        )?))
+    }
+
+    fn write_proof<T>(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
+        let path = self.0.path().join("proof.pbp");
+        let mut out = BufWriter::new(fs::File::create(&path)?);
+        let written = write(&mut out).and_then(|written| out.flush().map(|()| written));
+        written.map_err(|error| refusal(error, &path))
+    }
+
+    /// VeriPB's conclusion, if it starts as `expected` and comes with no warning.
+    fn verify(self, formula: &str, expected: &str) -> Result<String> {
+        fs::write(self.0.path().join("formula.opb"), formula)?;
+        let mut command = Command::new("veripb");
+        let output = command
+            .args(["formula.opb", "proof.pbp"])
+            .current_dir(&self.0)
+            .output()?;
+        let said = [output.stdout, output.stderr].concat();
+        let said = String::from_utf8_lossy(&said);
+        let conclusion = said.lines().find_map(|line| line.strip_prefix("s "));
+        let is_clean = output.status.success() && !said.to_lowercase().contains("warning");
+        match conclusion.filter(|conclusion| is_clean && conclusion.starts_with(expected)) {
+            Some(conclusion) => Ok(conclusion.into()),
+            None if output.status.code().is_none() => {
+                anyhow::bail!("veripb ended by {}", output.status)
+            }
+            None => {
+                let words: Vec<_> = said
+                    .lines()
+                    .skip(1)
+                    .flat_map(str::split_whitespace)
+                    .take(40)
+                    .collect();
+                Err(Exit::No.because(format!("VeriPB rejects the proof: {}", words.join(" "))))
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The symmetry rule of the torus, which searches only the greatest image of each cover.
+//!
+//! A torus has no corner for a sector to lean on, but it has eight symmetries for each square.
+//! Covers are compared as words: site by site in a fixed order, with a knight above an empty site.
+
+use std::cmp::Reverse;
+
+use knights_board::{Board, Square, Symmetry};
+
+use super::{
+    Aim,
+    fault::Fault,
+    graph::{Site, SiteGraph},
+    node::{Closed, Occupancy, TreeNode},
+};
+
+/// Where any cover will do, only this many sites are compared. Later ones prune next to nothing.
+const COMPARED: usize = 40;
+
+/// The tree forks along the order until this many knights stand on it.
+const LEADING_KNIGHTS: usize = 3;
+
+pub(super) struct SiteOrder {
+    board: Board,
+    pub sites: Vec<Site>,
+    /// For each turn or reflection, the image of each site, and the shifts that may follow.
+    turns: Vec<(Vec<Square>, Vec<Square>)>,
+}
+
+impl SiteOrder {
+    /// The order, if the instance is a torus. Under an imposed symmetry there is none, since an
+    /// image of a cover need not have that symmetry.
+    pub fn new(graph: &SiteGraph, aim: &Aim) -> Option<Self> {
+        let (instance, board, parts) = (graph.instance, graph.instance.board(), graph.parts);
+        if !instance.problem().torus || instance.symmetry().is_some() {
+            return None;
+        }
+        let is_census = matches!(aim, Aim::All { .. });
+        let motions = |turn: &Symmetry| {
+            let images: Vec<_> = board.squares().map(|at| turn.apply(board, at)).collect();
+            let keeps_parts = |&by: &Square| parts.of_knight(by) == parts.of_knight(images[0]);
+            let shifts = board.squares().filter(|by| is_census || keeps_parts(by));
+            let shifts = shifts.collect();
+            (images, shifts)
+        };
+        let mut sites = nearest_first(graph, aim.first_part());
+        match is_census {
+            true => sites.extend(graph.sites_of(1)),
+            false => sites.truncate(COMPARED),
+        }
+        Some(Self {
+            board,
+            sites,
+            turns: Symmetry::of(board).iter().map(motions).collect(),
+        })
+    }
+
+    /// Each symmetry, as a map from a site to its image.
+    pub fn symmetries(&self) -> impl Iterator<Item = impl Fn(Site) -> Site> {
+        self.turns.iter().flat_map(move |(turn, shifts)| {
+            let image = move |&by| move |site: Site| self.shifted(turn[usize::from(site)], by);
+            shifts.iter().map(image)
+        })
+    }
+
+    /// The symmetry rule: where an image has a knight wherever the node has, as far as some empty
+    /// site, it would be the greater with a knight there.
+    pub fn skip_lesser_images(&self, graph: &SiteGraph, node: &mut TreeNode) -> Result<(), Closed> {
+        for image in self.symmetries() {
+            for &site in &self.sites {
+                let slip = Site::from(Fault::Order.is_planted() && site > 0);
+                match node.occupancy[usize::from(site)] {
+                    Occupancy::Empty => node.vacate(graph, image(site - slip))?,
+                    Occupancy::Occupied if node.is(image(site), Occupancy::Occupied) => {}
+                    _ => break,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The site to fork on, while the rule still gains more than a free choice would.
+    pub fn next_fork(&self, node: &TreeNode) -> Option<Site> {
+        let is = |occupancy| move |site: &&Site| node.is(**site, occupancy);
+        let open = self.sites.iter().filter(|site| !is(Occupancy::Empty)(site));
+        open.take(LEADING_KNIGHTS)
+            .find(is(Occupancy::Free))
+            .copied()
+    }
+
+    fn shifted(&self, square: Square, by: Square) -> Site {
+        let wrap = |at: u32, side: u32| if at < side { at } else { at - side };
+        let row = wrap(square.row + by.row, self.board.rows());
+        let col = wrap(square.col + by.col, self.board.cols());
+        self.board.index(Square::new(row, col)) as Site
+    }
+}
+
+/// A part's first site, and then those whose knights would waste the most beside its own. Ruling
+/// out such a pair rules it out everywhere.
+fn nearest_first(graph: &SiteGraph, part: usize) -> Vec<Site> {
+    let mut sites: Vec<Site> = graph.sites_of(part).collect();
+    let (board, first) = (graph.instance.board(), usize::from(sites[0]));
+    let apart = |a: u32, b: u32, side: u32| a.abs_diff(b).min(side - a.abs_diff(b)).pow(2);
+    sites.sort_by_key(|&site| {
+        let (at, origin) = (graph.squares[usize::from(site)], graph.squares[first]);
+        let covers = graph.covers[usize::from(site)].iter();
+        let shared = covers.filter(|square| graph.covers[first].contains(square));
+        let distance =
+            apart(at.row, origin.row, board.rows()) + apart(at.col, origin.col, board.cols());
+        (Reverse(shared.count()), distance)
+    });
+    sites
+}
