@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use knights_board::Board;
-use knights_model::{Improvement, Millis, SearchId, Stage};
+use knights_model::{Improvement, Millis, RunState, SearchId};
 use knights_search::{Answer, CoverAnswer, Description, SearchCommand, Status, Summary};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -27,7 +27,7 @@ pub struct SearchView {
     /// Whether only the clock would stop it.
     pub endless: bool,
     /// Where it is in its life.
-    pub stage: Stage,
+    pub stage: RunState,
     /// Whether it goes on, by the caller's goal.
     pub status: Status,
     /// The same by the stored goal.
@@ -95,7 +95,7 @@ impl SearchView {
 
     /// The workers' time left: the kind's own estimate, or else one from the fraction done.
     pub fn cpu_seconds_left(&self) -> Option<f64> {
-        let is_under_way = |&done: &f64| done > 0.0 && done < 1.0 && self.stage != Stage::Done;
+        let is_under_way = |&done: &f64| done > 0.0 && done < 1.0 && self.stage != RunState::Done;
         let done = self.summary.fraction.filter(is_under_way);
         let by_fraction = done.map(|done| self.cpu_seconds * (1.0 - done) / done);
         self.summary.cpu_seconds_left.or(by_fraction)
@@ -104,7 +104,7 @@ impl SearchView {
     /// The estimated time until it ends or its time is up, at its present share of the threads.
     pub fn time_left(&self) -> Option<Duration> {
         let threads =
-            Some(self.threads).filter(|&threads| threads > 0.0 && self.stage == Stage::Open)?;
+            Some(self.threads).filter(|&threads| threads > 0.0 && self.stage == RunState::Open)?;
         let to_end = self.cpu_seconds_left().map(|left| left / threads);
         // Its time runs only while some worker is on it.
         let to_limit = self
@@ -115,7 +115,7 @@ impl SearchView {
 
     /// Why it is paused, if it is.
     pub fn pause_reason(&self) -> Option<&'static str> {
-        (self.stage == Stage::Paused).then_some(match self.stored_status {
+        (self.stage == RunState::Paused).then_some(match self.stored_status {
             Status::GoalReached => "it has reached its goal",
             Status::GoalImpossible => "its target is proved impossible",
             _ if self.time_allowed == Some(Duration::ZERO) => "its time is up",

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU64;
 
 use knights_catalogue::SearchView;
-use knights_model::{Stage, WorkerStatus};
+use knights_model::{RunState, WorkerStatus};
 use prometheus_client::{
     encoding::text::encode,
     metrics::{counter::Counter, family::Family, gauge::Gauge},
@@ -86,7 +86,9 @@ pub fn text(metrics: &Metrics, searches: &[SearchView], workers: &[WorkerStatus]
     let states = searches.iter().map(by_state).collect();
     gauges("searches", "Searches in each state", states);
     for (name, help, read) in PER_SEARCH {
-        let open = searches.iter().filter(|search| search.stage == Stage::Open);
+        let open = searches
+            .iter()
+            .filter(|search| search.stage == RunState::Open);
         let by_id = |it: &SearchView| Some((vec![("search", it.id.to_string())], read(it)?));
         gauges(name, help, open.filter_map(by_id).collect());
     }

@@ -4,7 +4,7 @@ use crate::Instance;
 
 /// Knights on the orbits of an instance, free of conflicts, but not always a cover.
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+pub(crate) struct Arrangement {
     instance: Instance,
     /// By square, and used at leaders only.
     occupied: Vec<bool>,
@@ -14,7 +14,7 @@ pub(crate) struct Layout {
     uncovered: usize,
 }
 
-impl Layout {
+impl Arrangement {
     pub fn empty(instance: Instance) -> Self {
         let area = instance.board().area();
         Self {

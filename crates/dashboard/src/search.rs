@@ -3,7 +3,7 @@
 use axum::{Extension, extract::State};
 use knights_catalogue::{SearchView, plain};
 use knights_coordinator::{Coordinator, Transaction};
-use knights_model::{SearchId, Stage};
+use knights_model::{RunState, SearchId};
 use knights_search::{Description, Status};
 use maud::{Markup, html};
 use serde_json::Value;
@@ -84,11 +84,11 @@ pub fn name(search: &SearchView) -> String {
 
 /// The result so far, how fast it goes and how long is left, or why it does not go.
 pub fn status(search: &SearchView, hints: &CommandHints) -> Markup {
-    let (is_open, hindrance) = (search.stage == Stage::Open, search.hindrance());
+    let (is_open, hindrance) = (search.stage == RunState::Open, search.hindrance());
     let fraction = search
         .summary
         .fraction
-        .filter(|_| search.stage != Stage::Done);
+        .filter(|_| search.stage != RunState::Done);
     let if_open = |text: String| if is_open { text } else { String::new() };
     html! {
         p.headline { (badge(search.stage.name())) " " (sentence(&search.summary.headline)) }

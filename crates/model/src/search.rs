@@ -21,7 +21,7 @@ pub type SearchId = i64;
     VariantNames,
 )]
 #[strum(serialize_all = "lowercase")]
-pub enum Stage {
+pub enum RunState {
     /// Workers get its shards.
     Open,
     /// It keeps its place.
@@ -34,7 +34,7 @@ pub enum Stage {
     Failed,
 }
 
-impl Stage {
+impl RunState {
     /// The word that users see, and that is stored.
     pub fn name(self) -> &'static str {
         self.into()

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_notation::Format;
 use knights_proto::{SubmitRequest, WatchRequest};
 
@@ -43,7 +43,7 @@ impl Args {
         let wants_more = self.running.resources.threads.is_some()
             || self.destination.output.is_some()
             || self.certificate.is_some();
-        self.running.detach |= search.detached && !wants_more && search.stage != Stage::Done;
+        self.running.detach |= search.detached && !wants_more && search.stage != RunState::Done;
         let request = SubmitRequest {
             resume: Some(self.id),
             ..SubmitRequest::default()

@@ -3,7 +3,7 @@ use std::{io::IsTerminal, str::FromStr, time::Duration};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use knights_catalogue::SearchView;
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_proto::WatchRequest;
 use knights_search::{Description, SearchCommand};
 use serde_json::{Value, json};
@@ -42,8 +42,8 @@ pub struct Args {
     /// The search to show
     id: Option<i64>,
     /// Only searches in this state. Give several with commas
-    #[arg(long, conflicts_with = "id", value_delimiter = ',', value_parser = named::<Stage>())]
-    state: Vec<Stage>,
+    #[arg(long, conflicts_with = "id", value_delimiter = ',', value_parser = named::<RunState>())]
+    state: Vec<RunState>,
     /// Only searches of this command. Give several with commas
     #[arg(long, conflicts_with = "id", value_delimiter = ',', value_parser = named::<SearchCommand>())]
     command: Vec<SearchCommand>,
@@ -77,7 +77,7 @@ impl Args {
                 (Some(_), [one]) if !self.listing.csv => self.show(one)?,
                 _ => self.list(&searches)?,
             }
-            if !self.watch || searches.iter().all(|search| search.stage != Stage::Open) {
+            if !self.watch || searches.iter().all(|search| search.stage != RunState::Open) {
                 return Ok(Exit::Done);
             }
             client = client.retrying();

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use knights_board::{Board, Rule};
 use knights_catalogue::{BestKnown, SearchView};
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_search::CountAnswer;
 use knights_tour::count::Recurrence;
 use serde_json::{Value, json};
@@ -205,9 +205,9 @@ impl Args {
             .filter(|it| it.problem == problem && it.symmetry.is_none());
         let census = covers
             .and_then(|it| it.census)
-            .filter(|_| search.stage == Stage::Done);
+            .filter(|_| search.stage == RunState::Done);
         let figure = match self.sequence {
-            _ if matches!(search.stage, Stage::Cancelled | Stage::Failed) => None,
+            _ if matches!(search.stage, RunState::Cancelled | RunState::Failed) => None,
             Sequence::Tours => {
                 return search
                     .summary

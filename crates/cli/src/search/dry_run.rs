@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use knights_catalogue::SearchView;
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_proto::{SubmitRequest, WatchRequest};
 use serde_json::json;
 
@@ -46,7 +46,7 @@ pub async fn run(
 /// The search, once it has a cost or has ended.
 async fn until_estimated(client: &Client, mut search: SearchView) -> Result<SearchView> {
     let line = ProgressLine::start();
-    while search.stage == Stage::Open && search.summary.cost.is_none() {
+    while search.stage == RunState::Open && search.summary.cost.is_none() {
         line.show(&format!("estimating; {}", search.line()));
         let look = WatchRequest {
             search: search.id,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use knights_catalogue::SearchView;
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_proto::{SubmitRequest, WatchRequest, steer_request::Action};
 use knights_search::Status;
 use tokio::time::Instant;
@@ -106,7 +106,7 @@ impl Watcher {
                 .then(|| "no worker is on this search; start one, or give --threads".into());
             progress_line.show(&search.line());
             progress_line.note_once(search.hindrance().or(unserved));
-            search = if search.stage == Stage::Open {
+            search = if search.stage == RunState::Open {
                 let due = (self.request.watcher).filter(|_| renewed.elapsed() > RENEW_EVERY);
                 let watcher = due.inspect(|_| renewed = Instant::now());
                 let goal = Some(self.request.goal.clone());
@@ -129,8 +129,8 @@ impl Watcher {
 
     fn is_over(&self, search: &SearchView) -> bool {
         // A search that paused at another command's goal goes on to this one's.
-        let wanted = search.stage == Stage::Open
-            || (search.stage == Stage::Paused && search.stored_status != Status::Searching);
+        let wanted = search.stage == RunState::Open
+            || (search.stage == RunState::Paused && search.stored_status != Status::Searching);
         !wanted || search.status != Status::Searching
     }
 }
@@ -145,21 +145,21 @@ fn conclude(search: &SearchView, content: bool, notes: &mut Vec<String>) -> Exit
         (Exit::No, format!("the target is proved impossible{scope}"))
     };
     let (exit, note) = match (search.stage, search.status) {
-        (Stage::Failed, _) => {
+        (RunState::Failed, _) => {
             let failure = search.failure.as_deref().unwrap_or_default();
             (
                 Exit::Failed,
                 format!("error: search {id} failed: {failure}; `knights resume {id}` tries again"),
             )
         }
-        (Stage::Cancelled, _) => (
+        (RunState::Cancelled, _) => (
             Exit::Failed,
             format!("search {id} was cancelled; the same command starts a new one"),
         ),
         (_, Status::GoalImpossible) => impossible(),
         (_, Status::Done) if search.covers().is_some_and(|it| it.misses_target) => impossible(),
         (_, Status::Done) => return Exit::Done,
-        (Stage::Open, Status::Searching) => (
+        (RunState::Open, Status::Searching) => (
             unfinished,
             format!("search {id} goes on; `knights searches {id}` shows it"),
         ),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_search::{AnySearch, Facts, Planned};
 use knights_store::{LogId, ShardId};
 
@@ -164,7 +164,7 @@ impl Rebuilt {
 pub fn repair(loaded: &mut LoadedSearch) -> Result<()> {
     restore(loaded)?;
 
-    if matches!(loaded.row.stage, Stage::Done | Stage::Failed) {
+    if matches!(loaded.row.stage, RunState::Done | RunState::Failed) {
         loaded.row.failure = None;
         loaded.open()?;
     }

@@ -3,7 +3,7 @@
 use std::{io::Read, time::Duration};
 
 use knights_catalogue::SearchView;
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_proto::{
     AuditProgress, AuditRequest, BarRequest, BestReply, BestRequest, Bounds, CertificateReply,
     Chunk, Empty, ImportReply, ImportRequest, Search, SearchId, SolutionCount, SolutionsPage,
@@ -71,7 +71,7 @@ impl Control for Coordinator {
             self.read(move |tx| tx.search(search, goal.as_deref(), detail))
         };
         let view = look().await?;
-        if Some(view.shards_done) != seen || view.stage != Stage::Open {
+        if Some(view.shards_done) != seen || view.stage != RunState::Open {
             return Ok(message(&view).into());
         }
         tokio::time::timeout(WATCH, news.changed()).await.ok();

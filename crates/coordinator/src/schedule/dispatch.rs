@@ -1,6 +1,6 @@
 //! Choosing a worker's next shard.
 
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_proto::{Assignment, Terms, Worker};
 use knights_search::StoredCovers;
 use knights_store::{Lease, SearchRow, ShardRow};
@@ -59,7 +59,7 @@ fn assign_or_fail(tx: Transaction, row: SearchRow, worker: &Worker) -> Result<Op
         Err(Error::Malformed(fault)) => {
             tracing::error!(search = row.id, %fault, "search failed");
             tx.db.save_search(&SearchRow {
-                stage: Stage::Failed,
+                stage: RunState::Failed,
                 failure: Some(fault.0),
                 ..row
             })?;
@@ -79,7 +79,7 @@ fn assign(mut loaded: LoadedSearch, worker: &Worker) -> Result<Option<Assignment
     // Workers may have joined, or another search may have answered the question.
     loaded.settle()?;
     let next = tx.db.next_shard(loaded.row.id, worker.memory)?;
-    let Some(shard) = next.filter(|_| loaded.row.stage == Stage::Open) else {
+    let Some(shard) = next.filter(|_| loaded.row.stage == RunState::Open) else {
         return Ok(None);
     };
     let (facts, search) = (loaded.facts()?, &loaded.search);

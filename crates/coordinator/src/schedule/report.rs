@@ -1,7 +1,7 @@
 //! Taking in a slice. This is the one place where a shard is consumed.
 
 use knights_board::Verified;
-use knights_model::{Origin, SearchId, Stage};
+use knights_model::{Origin, RunState, SearchId};
 use knights_proto::{Outcome, Terms, Worker, report_request::Result as Reported};
 use knights_store::{Insertion, ShardId, ShardRow};
 
@@ -40,7 +40,7 @@ pub fn report(tx: Transaction, mut report: VerifiedReport) -> Result<bool> {
     let shard = shard.filter(|shard| shard.search == report.search);
     let held = tx.db.release(report.id, report.worker.id)?;
     let trusted = workers::obstacle(tx, &report.worker, &loaded.row)?.is_none();
-    let counts = trusted && !matches!(loaded.row.stage, Stage::Done | Stage::Cancelled);
+    let counts = trusted && !matches!(loaded.row.stage, RunState::Done | RunState::Cancelled);
     let absorbed = match (report.result.take(), shard) {
         (Some(Reported::Outcome(outcome)), Some(shard)) if shard.replay_of.is_some() => {
             if trusted {
@@ -172,7 +172,7 @@ fn count_try(
     if shard.replay_of.is_some() {
         return judge::give_up(loaded, shard, worker);
     }
-    if matches!(loaded.row.stage, Stage::Open | Stage::Paused) {
+    if matches!(loaded.row.stage, RunState::Open | RunState::Paused) {
         loaded.fail(format!(
             "a shard failed {TRIES} times, last on {worker}: {message}"
         ));

@@ -1,7 +1,7 @@
 //! A detached search's `--time`. It runs only while some worker is on the search, so that time in
 //! the queue, or with no coordinator, costs nothing.
 
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_store::SearchRow;
 
 use crate::{error::Result, transaction::Transaction};
@@ -12,7 +12,7 @@ pub fn is_up(row: &SearchRow) -> bool {
 
 /// Drops the limits of a search that has stopped. One that its time has paused keeps that reason.
 pub fn lift(row: &mut SearchRow) {
-    let is_reason = row.stage == Stage::Paused && is_up(row);
+    let is_reason = row.stage == RunState::Paused && is_up(row);
     (row.deadline, row.millis_left) = (None, is_reason.then_some(0));
 }
 

@@ -1,6 +1,6 @@
 //! Which workers there are, and the renewal of their leases.
 
-use knights_model::{Millis, Stage, WorkerStatus};
+use knights_model::{Millis, RunState, WorkerStatus};
 use knights_proto::{HeartbeatReply, HeartbeatRequest, Held, Worker};
 use knights_store::{Lease, SearchRow, ShardId, WorkerRow};
 
@@ -121,7 +121,7 @@ fn renew(tx: Transaction, worker: &Worker, held: &Held) -> Result<bool> {
         time_limit::charge(tx, &mut row);
         tx.db.save_search(&row)?;
     }
-    Ok(row.stage == Stage::Open)
+    Ok(row.stage == RunState::Open)
 }
 
 /// Why a worker may have no shards of a search.

@@ -1,7 +1,7 @@
 //! Starting, continuing and stopping searches.
 
 use knights_catalogue::SearchView;
-use knights_model::{Millis, SearchId, Stage};
+use knights_model::{Millis, RunState, SearchId};
 use knights_proto::{SubmitRequest, steer_request::Action};
 use knights_search::{AnyKind, Submission};
 use knights_store::SearchRow;
@@ -63,12 +63,12 @@ pub fn submit(
 fn retry(tx: Transaction, id: SearchId) -> Result<SearchRow> {
     let mut row = tx.row(id)?;
     match row.stage {
-        Stage::Cancelled => {
+        RunState::Cancelled => {
             return Err(usage(format!(
                 "search {id} is cancelled; its command starts a new one"
             )));
         }
-        Stage::Failed => (row.stage, row.failure) = (Stage::Paused, None),
+        RunState::Failed => (row.stage, row.failure) = (RunState::Paused, None),
         _ => {}
     }
     tx.db.clear_tries(id)?;
@@ -88,7 +88,7 @@ fn find(
     })?;
     let asked = kind.canonical(&request.spec, &request.goal)?;
     let latest = tx.db.latest_search(name, &asked.spec)?;
-    let earlier = latest.filter(|row| !request.fresh && row.stage != Stage::Cancelled);
+    let earlier = latest.filter(|row| !request.fresh && row.stage != RunState::Cancelled);
     Ok((kind, asked, earlier))
 }
 
@@ -109,7 +109,7 @@ fn create(tx: Transaction, kind: &dyn AnyKind, spec: &str, state: Vec<u8>) -> Re
 fn take_up(loaded: &mut LoadedSearch, request: &SubmitRequest, goal: &str) -> Result<()> {
     let Transaction { db, now, .. } = loaded.tx;
     let row = &mut loaded.row;
-    let running = row.stage == Stage::Open
+    let running = row.stage == RunState::Open
         && (row.detached || db.watched_without(row.id, request.watcher, now)?.is_some());
     if !running || request.watcher.is_none() {
         row.goal = goal.into();
@@ -125,7 +125,7 @@ fn take_up(loaded: &mut LoadedSearch, request: &SubmitRequest, goal: &str) -> Re
         row.asked = row.asked.transposed();
     }
     row.priority = request.priority.unwrap_or(row.priority).max(1);
-    if matches!(row.stage, Stage::Paused | Stage::Done) {
+    if matches!(row.stage, RunState::Paused | RunState::Done) {
         loaded.open()?;
     }
     Ok(())
@@ -149,8 +149,8 @@ fn watch(tx: Transaction, row: &mut SearchRow, watcher: i64) -> Result<()> {
 /// also pauses once they lapse, unless one is heard of again.
 fn leave(tx: Transaction, row: SearchRow, watcher: i64) -> Result<()> {
     match tx.db.watched_without(row.id, Some(watcher), tx.now)? {
-        _ if row.stage != Stage::Open || row.detached => Ok(()),
-        None => stop(tx, row, Stage::Paused),
+        _ if row.stage != RunState::Open || row.detached => Ok(()),
+        None => stop(tx, row, RunState::Paused),
         deadline => Ok(tx.db.save_search(&SearchRow { deadline, ..row })?),
     }
 }
@@ -163,18 +163,18 @@ pub fn steer(tx: Transaction, id: SearchId, action: Action) -> Result<()> {
             LoadedSearch::unsettle_dependants(tx, &row)
         }
         (Action::Leave(watcher), _) => leave(tx, row, watcher),
-        (Action::Pause(_), Stage::Open | Stage::Paused) => stop(tx, row, Stage::Paused),
+        (Action::Pause(_), RunState::Open | RunState::Paused) => stop(tx, row, RunState::Paused),
         (Action::Pause(_), _) => Err(usage(format!(
             "search {id} has already stopped; `knights searches {id}` shows it"
         ))),
-        (Action::Cancel(_), Stage::Done) => Err(usage(format!(
+        (Action::Cancel(_), RunState::Done) => Err(usage(format!(
             "search {id} is done; `knights forget {id}` drops it"
         ))),
-        (Action::Cancel(_), _) => stop(tx, row, Stage::Cancelled),
+        (Action::Cancel(_), _) => stop(tx, row, RunState::Cancelled),
     }
 }
 
-fn stop(tx: Transaction, mut row: SearchRow, stage: Stage) -> Result<()> {
+fn stop(tx: Transaction, mut row: SearchRow, stage: RunState) -> Result<()> {
     row.stage = stage;
     time_limit::lift(&mut row);
     tracing::info!(search = row.id, kind = row.kind, ?stage, "search changed");
@@ -195,5 +195,5 @@ pub fn overdue(tx: Transaction) -> Result<Vec<SearchRow>> {
 pub fn pause_overdue(tx: Transaction) -> Result<()> {
     overdue(tx)?
         .into_iter()
-        .try_for_each(|row| stop(tx, row, Stage::Paused))
+        .try_for_each(|row| stop(tx, row, RunState::Paused))
 }

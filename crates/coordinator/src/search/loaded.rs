@@ -1,7 +1,7 @@
 //! One search, loaded inside a transaction.
 
 use knights_board::Problem;
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_search::{AnyKind, AnySearch, Facts, Planned, Status};
 use knights_store::{SearchRow, ShardId, ShardRow};
 use serde_json::json;
@@ -85,20 +85,20 @@ impl<'a> LoadedSearch<'a> {
     pub fn open(&mut self) -> Result<()> {
         let others = self.tx.db.open_searches()?;
         self.row.share = others.first().map_or(0.0, |least| least.share);
-        self.row.stage = Stage::Open;
+        self.row.stage = RunState::Open;
         Ok(())
     }
 
     pub fn fail(&mut self, reason: String) {
         tracing::error!(search = self.row.id, reason, "search failed");
-        (self.row.stage, self.row.failure) = (Stage::Failed, Some(reason));
+        (self.row.stage, self.row.failure) = (RunState::Failed, Some(reason));
     }
 
     /// Follows up any change: stores what is proved, refills the queue, moves the search to the
     /// stage that it has reached, and saves it.
     pub fn settle(&mut self) -> Result<()> {
         let mut status = self.assess()?;
-        while self.row.stage == Stage::Open
+        while self.row.stage == RunState::Open
             && status == Status::Searching
             && self.row.outstanding < self.tx.pacing.wanted()
         {
@@ -114,10 +114,10 @@ impl<'a> LoadedSearch<'a> {
             }
         }
         self.row.stage = match (self.row.stage, status) {
-            (stage @ (Stage::Cancelled | Stage::Failed), _) => stage,
-            (_, Status::Done) => Stage::Done,
-            (Stage::Open, Status::Searching) => Stage::Open,
-            _ => Stage::Paused,
+            (stage @ (RunState::Cancelled | RunState::Failed), _) => stage,
+            (_, Status::Done) => RunState::Done,
+            (RunState::Open, Status::Searching) => RunState::Open,
+            _ => RunState::Paused,
         };
         self.save()
     }
@@ -128,7 +128,7 @@ impl<'a> LoadedSearch<'a> {
             let (problem, proved) = (self.problem.key(), self.search.proved());
             let best = self.tx.db.best(&problem)?.map(|best| best.size);
             let refuted = proved.zip(best).filter(|(bound, size)| bound > size);
-            if let Some((bound, size)) = refuted.filter(|_| self.row.stage != Stage::Cancelled) {
+            if let Some((bound, size)) = refuted.filter(|_| self.row.stage != RunState::Cancelled) {
                 self.fail(format!(
                     "its lower bound of {bound} is refuted by a verified cover of {size}; audit it"
                 ));
@@ -165,13 +165,13 @@ impl<'a> LoadedSearch<'a> {
         if self.row.stage != self.stored.stage {
             tracing::info!(search = self.row.id, kind = self.row.kind, stage = ?self.row.stage, "search changed");
         }
-        if self.row.stage != Stage::Open {
+        if self.row.stage != RunState::Open {
             time_limit::lift(&mut self.row);
             let summary = self.search.summary(&self.facts()?)?;
             let shown = json!({ "headline": summary.headline, "fields": summary.figures() });
             db.save_summary(self.row.id, &shown.to_string())?;
         }
-        if self.stored.stage != Stage::Done {
+        if self.stored.stage != RunState::Done {
             self.save_certificate()?;
         }
         if self.row != self.stored {
@@ -183,7 +183,7 @@ impl<'a> LoadedSearch<'a> {
 
     /// Stores a finished search's certificate, so that it outlives the code that wrote it.
     pub fn save_certificate(&self) -> Result<()> {
-        if self.row.stage != Stage::Done {
+        if self.row.stage != RunState::Done {
             return Ok(());
         }
         let is_small = self.row.solutions.classes <= MOST_IN_A_CERTIFICATE;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use knights_catalogue::SearchView;
-use knights_model::{SearchId, Stage};
+use knights_model::{RunState, SearchId};
 use knights_search::Facts;
 
 use crate::{
@@ -41,7 +41,7 @@ pub fn of(
         detached: row.detached,
         priority: row.priority,
         shards_done: row.shards_done,
-        outstanding: u64::from(row.stage != Stage::Done) * row.outstanding as u64,
+        outstanding: u64::from(row.stage != RunState::Done) * row.outstanding as u64,
         running: db.running(row.id)?,
         threads: shares.get(&row.id).copied().unwrap_or(0.0),
         time_allowed: row
@@ -61,7 +61,7 @@ pub fn of(
     } else {
         view.summary.drop_detail();
     }
-    if row.stage == Stage::Open
+    if row.stage == RunState::Open
         && let Some(next) = db.next_shard(row.id, u64::MAX)?
     {
         view.needs_memory = db.unmet_need(&next, loaded.tx.now)?;
@@ -76,8 +76,8 @@ pub fn of(
 pub fn certificate(tx: Transaction, id: SearchId) -> Result<Option<String>> {
     let row = tx.row(id)?;
     match (row.stage, tx.db.certificate(id)?) {
-        (Stage::Failed, _) => Ok(None),
-        (Stage::Done, Some(stored)) => Ok(Some(String::from_utf8_lossy(&stored).into())),
+        (RunState::Failed, _) => Ok(None),
+        (RunState::Done, Some(stored)) => Ok(Some(String::from_utf8_lossy(&stored).into())),
         _ => LoadedSearch::load(tx, row)?.certificate(),
     }
 }

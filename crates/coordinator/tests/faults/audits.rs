@@ -1,7 +1,7 @@
 //! Workers that report what is not so.
 
 use knights_board::{Board, Cover, CoverProblem, Shape};
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_proto::{AuditProgress, AuditRequest, BestRequest, SearchId, Worker};
 use knights_search::{
     Submission,
@@ -119,7 +119,7 @@ async fn a_count_is_withdrawn_until_it_is_redone_without_the_liar() {
 
     bench.pass(60_000);
     bench.audit(search).await;
-    while bench.look(search).await.stage == Stage::Done {
+    while bench.look(search).await.stage == RunState::Done {
         assert!(bench.step(&honest, u64::MAX).await);
     }
     assert!(bench.count(search).await.is_null());
@@ -154,16 +154,16 @@ async fn a_voided_proof_withdraws_its_bound() {
             bench.lower_bound(11).await,
             bench.look(dependant).await.stage
         ),
-        (21, Stage::Done)
+        (21, RunState::Done)
     );
 
     bench.pass(60_000);
     bench.audit(search).await;
-    while bench.look(search).await.stage == Stage::Done {
+    while bench.look(search).await.stage == RunState::Done {
         assert!(bench.step(&honest, u64::MAX).await);
     }
     assert!(bench.lower_bound(11).await < 21);
-    assert_eq!(bench.look(dependant).await.stage, Stage::Paused);
+    assert_eq!(bench.look(dependant).await.stage, RunState::Paused);
     bench.drain(&honest, u64::MAX).await;
     assert_eq!(bench.lower_bound(11).await, 21);
 }

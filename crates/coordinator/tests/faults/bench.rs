@@ -8,7 +8,7 @@ use std::sync::{
 use knights_board::Budget;
 use knights_catalogue::SearchView;
 use knights_coordinator::Coordinator;
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_proto::{
     Assignment, ClaimRequest, HeartbeatReply, HeartbeatRequest, Held, Link, Outcome, ReportRequest,
     Search, SteerRequest, SubmitRequest, Terms, WatchRequest, Worker, report_request,
@@ -297,7 +297,7 @@ impl Bench {
         let count = self.look(search).await.summary.figures()["count"].clone();
         assert_eq!(
             count.is_null(),
-            self.look(search).await.stage != Stage::Done
+            self.look(search).await.stage != RunState::Done
         );
         count
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use knights_board::{Board, CoverProblem};
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_proto::{Empty, Held, SubmitRequest, WatchRequest, Worker, steer_request::Action};
 use knights_search::{
     Submission,
@@ -83,7 +83,7 @@ async fn a_shard_that_keeps_losing_its_worker_is_suspect_and_split_but_never_fai
     }
     assert!(terms[5].millis < terms[0].millis && terms[5].pieces > terms[0].pieces);
     let seen = bench.look(search).await;
-    assert_eq!((seen.stage, seen.suspect), (Stage::Open, 1));
+    assert_eq!((seen.stage, seen.suspect), (RunState::Open, 1));
 }
 
 #[tokio::test]
@@ -145,7 +145,7 @@ async fn a_search_left_to_a_silent_command_pauses_and_one_left_to_a_live_command
     }
     for search in [1, 2] {
         bench.steer(search, Action::Leave(2)).await.unwrap();
-        assert_eq!(bench.look(search).await.stage, Stage::Open);
+        assert_eq!(bench.look(search).await.stage, RunState::Open);
     }
     let renewal = WatchRequest {
         search: 2,
@@ -155,11 +155,11 @@ async fn a_search_left_to_a_silent_command_pauses_and_one_left_to_a_live_command
     bench.link.control().watch(renewal).await.unwrap();
     bench.pass(5000);
     tokio::spawn(bench.coordinator.clone().tend());
-    let paused = async { while bench.look(1).await.stage != Stage::Paused {} };
+    let paused = async { while bench.look(1).await.stage != RunState::Paused {} };
     tokio::time::timeout(Duration::from_secs(120), paused)
         .await
         .unwrap();
-    assert_eq!(bench.look(2).await.stage, Stage::Open);
+    assert_eq!(bench.look(2).await.stage, RunState::Open);
 }
 
 #[tokio::test]

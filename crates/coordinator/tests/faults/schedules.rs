@@ -1,7 +1,7 @@
 //! Seeded schedules of faults. `KNIGHTS_SCHEDULES=1000` runs more of them.
 
 use knights_board::{Board, CoverProblem, Rule, Shape};
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_proto::{AuditRequest, Empty, Held, ReportRequest, steer_request::Action};
 use knights_search::{
     Submission,
@@ -141,7 +141,7 @@ async fn weathers(case: &Case, seed: u64, mut sabotage: bool) -> bool {
             (96, _) => drop(bench.steer(search, Action::Pause(Empty {})).await),
             _ => assert_eq!(bench.submit(case.submission.clone()).await, search),
         }
-        if bench.look(search).await.stage == Stage::Done
+        if bench.look(search).await.stage == RunState::Done
             && result(&bench, search).await != case.headline
         {
             return false;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_proto::SubmitRequest;
 use knights_worker::{RetryingLink, WorkerOptions, work};
 use tokio_util::sync::CancellationToken;
@@ -51,7 +51,7 @@ async fn three_panics_fail_their_search_and_no_other() {
     work_until_idle(&bench, 2).await;
     assert_eq!(bench.count(done).await, sound.answer());
     let seen = bench.look(failed).await;
-    assert_eq!(seen.stage, Stage::Failed);
+    assert_eq!(seen.stage, RunState::Failed);
     assert!(
         seen.failure.as_ref().unwrap().contains("an unlucky number"),
         "{seen:?}"
@@ -67,7 +67,7 @@ async fn three_panics_fail_their_search_and_no_other() {
             },
         )
         .await;
-    assert_eq!(again.stage, Stage::Open);
+    assert_eq!(again.stage, RunState::Open);
 }
 
 #[tokio::test]
@@ -95,6 +95,6 @@ async fn a_search_that_panics_in_the_coordinator_holds_up_no_other() {
         .await;
     let done = bench.submit(sums(&sound)).await;
     work_until_idle(&bench, 1).await;
-    assert_eq!(bench.look(failed).await.stage, Stage::Failed);
+    assert_eq!(bench.look(failed).await.stage, RunState::Failed);
     assert_eq!(bench.count(done).await, sound.answer());
 }

@@ -19,7 +19,7 @@ use rand::Rng;
 
 use crate::{
     Generator, Instance,
-    layout::Layout,
+    layout::Arrangement,
     local::{Frame, Weighting},
 };
 
@@ -124,12 +124,12 @@ pub(super) struct LaneMoves<'a> {
 
 impl LaneMoves<'_> {
     /// Any lanes, at once.
-    pub fn lay_hastily(&mut self, instance: Instance) -> Layout {
+    pub fn lay_hastily(&mut self, instance: Instance) -> Arrangement {
         self.lay_pattern(instance, Pattern::flush(Motif::Bars, false))
     }
 
     /// The lanes that do best on a small board whose outline cuts them in the same places.
-    pub fn lay(&mut self, instance: Instance) -> Option<Layout> {
+    pub fn lay(&mut self, instance: Instance) -> Option<Arrangement> {
         let (board, problem) = (instance.board(), instance.problem());
         let shorter = |side: u32| side - side.saturating_sub(LEAST_TRIAL_SIDE) / PERIOD * PERIOD;
         let small = CoverProblem {
@@ -147,7 +147,7 @@ impl LaneMoves<'_> {
     }
 
     /// Searches the whole outline again, in windows of some other size.
-    pub fn polish(&mut self, layout: &mut Layout) {
+    pub fn polish(&mut self, layout: &mut Arrangement) {
         let side = self.random.random_range(16..=32);
         self.repair(layout, Effort { side, ..CAREFUL });
     }
@@ -207,16 +207,16 @@ impl LaneMoves<'_> {
         in_time.filter_map(trial).collect()
     }
 
-    fn lay_pattern(&mut self, instance: Instance, pattern: Pattern) -> Layout {
+    fn lay_pattern(&mut self, instance: Instance, pattern: Pattern) -> Arrangement {
         let squares = instance.board().squares();
-        let mut layout = Layout::mended(instance, squares.filter(|&at| pattern.holds(at)));
+        let mut layout = Arrangement::mended(instance, squares.filter(|&at| pattern.holds(at)));
         self.budget.spend(layout.work());
         self.repair(&mut layout, pattern.widen(QUICK));
         layout
     }
 
     /// Searches overlapping windows along the outline, from a random place on it.
-    fn repair(&mut self, layout: &mut Layout, Effort { side, patience }: Effort) {
+    fn repair(&mut self, layout: &mut Arrangement, Effort { side, patience }: Effort) {
         let instance = layout.instance();
         let mut left = outline(instance);
         let start = self.random.random_range(0..left.len());

@@ -22,7 +22,7 @@ use self::{lanes::LaneMoves, resize::resize, stitch::stitch};
 pub use self::{pool::Pool, rungs::Rungs};
 use crate::{
     Generator, Instance,
-    layout::Layout,
+    layout::Arrangement,
     local::{Frame, Weighting},
 };
 
@@ -117,7 +117,7 @@ impl Ladder {
 
     /// Makes knights on the instance's board into a cover, and pools it.
     pub fn adopt(&mut self, knights: &Cover, budget: &Budget) {
-        let mut layout = Layout::mended(self.rungs.0[self.rungs.top()], knights.knights());
+        let mut layout = Arrangement::mended(self.rungs.0[self.rungs.top()], knights.knights());
         budget.spend(layout.work());
         self.settle(&mut layout, budget);
         self.offer(&layout);
@@ -145,7 +145,7 @@ impl Ladder {
 
     /// Lays lanes on the top rung, or polishes their outline. These moves are long, so once the
     /// best cover is as small as lanes should be, half the turns go to the others.
-    fn lanes_move(&mut self, top: Instance, budget: &Budget) -> Option<Layout> {
+    fn lanes_move(&mut self, top: Instance, budget: &Budget) -> Option<Arrangement> {
         if !lanes::apply(top) {
             return None;
         }
@@ -157,7 +157,7 @@ impl Ladder {
         match (is_poor, self.random.random_range(0..16)) {
             (true, 0..8) | (false, 0) => self.lanes(budget).lay(top),
             (true, 8..15) | (false, 1..8) => {
-                let mut layout = Layout::mended(top, self.best()?.knights());
+                let mut layout = Arrangement::mended(top, self.best()?.knights());
                 budget.spend(layout.work());
                 self.lanes(budget).polish(&mut layout);
                 Some(layout)
@@ -174,7 +174,7 @@ impl Ladder {
         }
     }
 
-    fn random_move(&mut self, budget: &Budget) -> Option<Layout> {
+    fn random_move(&mut self, budget: &Budget) -> Option<Arrangement> {
         let (pooled, top) = (self.rungs.pooled().len(), self.rungs.top());
         let at = self.random.random_range(0..pooled);
         match ODDS.choose_weighted(&mut self.random, |it| it.1).ok()?.0 {
@@ -210,7 +210,7 @@ impl Ladder {
     }
 
     /// Pools a layout that is a cover, and sends it upwards if it is among the best of its rung.
-    fn offer(&mut self, layout: &Layout) {
+    fn offer(&mut self, layout: &Arrangement) {
         let (Some(cover), Some(at)) = (layout.cover(), self.rungs.find(layout.instance().board()))
         else {
             return;
@@ -226,7 +226,7 @@ impl Ladder {
 
     /// A new cover of a low rung, from nothing. A symmetry that is imposed at first makes the
     /// board smaller, and its edges alike: if one is good, so are its images.
-    fn sow(&mut self, budget: &Budget) -> Layout {
+    fn sow(&mut self, budget: &Budget) -> Arrangement {
         let symmetry = helpful_symmetry(self.board(0), &mut self.random);
         let narrowed = |rung: Instance| {
             Instance::new(rung.problem(), rung.symmetry().or(symmetry)).unwrap_or(rung)
@@ -236,13 +236,13 @@ impl Ladder {
         // Of two rungs the higher, whose covers are more likely to grow well.
         let [first, second] = [(); 2].map(|()| self.random.random_range(0..small.max(1)));
         let rung = self.rungs.0[first.max(second)];
-        let mut layout = Layout::empty(narrowed(rung));
+        let mut layout = Arrangement::empty(narrowed(rung));
         if let Some(whole) = Frame::whole(layout.instance()) {
             self.weighting
                 .improve(&mut layout, whole, SOWING, &mut self.random, budget);
         }
         if layout.instance() != rung || !layout.is_cover() {
-            layout = Layout::mended(rung, layout.cover().iter().flat_map(Cover::knights));
+            layout = Arrangement::mended(rung, layout.cover().iter().flat_map(Cover::knights));
             self.settle(&mut layout, budget);
         }
         layout
@@ -250,21 +250,21 @@ impl Ladder {
 
     /// A new cover of a rectangle that fits in one window, from one long run. Its best covers often
     /// have no symmetry, and a seam from one long edge to the other, which no resizing keeps.
-    fn sow_the_top(&mut self, budget: &Budget) -> Option<Layout> {
+    fn sow_the_top(&mut self, budget: &Budget) -> Option<Arrangement> {
         let top = self.rungs.0[self.rungs.top()];
         if top.board().is_square() || self.pool.of(top.board()).len() < WELL_STOCKED {
             return None;
         }
-        let (whole, mut layout) = (Frame::whole(top)?, Layout::empty(top));
+        let (whole, mut layout) = (Frame::whole(top)?, Arrangement::empty(top));
         self.weighting
             .improve(&mut layout, whole, SOWING_THE_TOP, &mut self.random, budget);
         Some(layout)
     }
 
     /// A cover with a few windows searched again.
-    fn polish(&mut self, cover: &Cover, at: usize, budget: &Budget) -> Layout {
+    fn polish(&mut self, cover: &Cover, at: usize, budget: &Budget) -> Arrangement {
         let rung = self.rungs.0[at];
-        let mut layout = Layout::mended(rung, cover.knights());
+        let mut layout = Arrangement::mended(rung, cover.knights());
         budget.spend(layout.work());
         for _ in 0..4 {
             let (centre, side) = (self.spot(rung.board()), self.random.random_range(16..=40));
@@ -289,7 +289,7 @@ impl Ladder {
     }
 
     /// A cover grown or shrunk to fit the rung `to`.
-    fn resize(&mut self, cover: &Cover, to: usize, budget: &Budget) -> Layout {
+    fn resize(&mut self, cover: &Cover, to: usize, budget: &Budget) -> Arrangement {
         // Any cover of a large board is wanted soon, and a later climb will take more care.
         let hasty = self.best().is_none();
         let cut = resize(cover, self.rungs.0[to], hasty, &mut self.random, budget);
@@ -300,7 +300,7 @@ impl Ladder {
     }
 
     /// The best cover of a long rung that can be stitched from `first` and some pooled covers.
-    fn stitch(&mut self, first: Option<&Cover>, to: usize, budget: &Budget) -> Option<Layout> {
+    fn stitch(&mut self, first: Option<&Cover>, to: usize, budget: &Budget) -> Option<Arrangement> {
         let (rung, board) = (self.rungs.0[to], self.board(to));
         if rung.problem().torus || board.canonical().cols() < 2 * board.canonical().rows() {
             return None;
@@ -308,11 +308,11 @@ impl Ladder {
         let mut covers: Vec<_> = self.pool.covers().collect();
         covers.shuffle(&mut self.random);
         let cover = stitch(first.into_iter().chain(covers), board, budget)?;
-        Some(Layout::mended(rung, cover.knights()))
+        Some(Arrangement::mended(rung, cover.knights()))
     }
 
     /// A short search, over a small board or the middle of a large one, for what a move left open.
-    fn settle(&mut self, layout: &mut Layout, budget: &Budget) {
+    fn settle(&mut self, layout: &mut Arrangement, budget: &Budget) {
         let (rung, board) = (layout.instance(), layout.instance().board());
         let best = self.pool.of(board).first().map(Cover::size);
         if best.is_some_and(|best| layout.size() >= best + HOPELESS) {

@@ -8,7 +8,7 @@
 use knights_board::{Board, Budget, Cover, CoverProblem, Rule, Square};
 use rand::Rng;
 
-use crate::{Generator, Instance, layout::Layout};
+use crate::{Generator, Instance, layout::Arrangement};
 
 /// The pattern's period along a row or a column.
 pub(super) const PERIOD: u32 = 8;
@@ -88,7 +88,7 @@ pub(super) fn resize(
     hasty: bool,
     random: &mut Generator,
     budget: &Budget,
-) -> Layout {
+) -> Arrangement {
     let (old, new) = (cover.board(), instance.board());
     let trials = (TRIAL_SQUARES / new.area()).clamp(8, 32);
     let fit = |cuts: Cuts| {
@@ -96,11 +96,11 @@ pub(super) fn resize(
             let source = cuts.source(old, new, square);
             old.contains(source) && cover.contains(source)
         };
-        let layout = Layout::mended(instance, new.squares().filter(copies_knight));
+        let layout = Arrangement::mended(instance, new.squares().filter(copies_knight));
         budget.spend(layout.work());
         (cuts, layout)
     };
-    let will_do = |layout: &Layout| {
+    let will_do = |layout: &Arrangement| {
         let sparser = layout.size() as usize * old.area() < cover.size() as usize * new.area();
         hasty && new.area() > TRIAL_SQUARES && sparser
     };

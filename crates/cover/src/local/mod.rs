@@ -11,7 +11,7 @@ use knights_board::{Budget, Cover};
 use rand::{Rng, SeedableRng};
 
 pub(crate) use self::{weighting::Weighting, window::Frame};
-use crate::{Generator, Instance, layout::Layout};
+use crate::{Generator, Instance, layout::Arrangement};
 
 /// The side of the windows on a board that does not fit in one.
 const WINDOW_SIDE: u32 = 40;
@@ -58,7 +58,7 @@ impl LocalSearch {
     /// result is no larger. Only under a symmetry and the independent rule can a run find no cover.
     pub fn run(&mut self, start: Option<&Cover>, budget: &Budget) -> Option<Cover> {
         let (instance, board) = (self.instance, self.instance.board());
-        let mut layout = Layout::mended(instance, start.into_iter().flat_map(Cover::knights));
+        let mut layout = Arrangement::mended(instance, start.into_iter().flat_map(Cover::knights));
         budget.spend(layout.work());
         if let Some(whole) = self.whole {
             // Run times are heavy-tailed, and no one patience suits every board.
@@ -107,7 +107,7 @@ mod tests {
             .into_iter()
             .flat_map(|(rows, cols)| every_instance(Board::new(rows, cols)))
         {
-            let greedy = Layout::mended(instance, []).size();
+            let greedy = Arrangement::mended(instance, []).size();
             let cover = LocalSearch::new(instance, 2).run(None, &Budget::units(60_000));
             let cover = cover.unwrap_or_else(|| panic!("{instance:?}"));
             assert!(instance.accepts(&cover), "{instance:?}");
@@ -126,7 +126,7 @@ mod tests {
     #[test]
     fn weights_are_halved_before_a_long_run_overflows_them() {
         let instance = Instance::new(CoverProblem::plain(Board::new(3, 3)), None).unwrap();
-        let (mut layout, budget) = (Layout::empty(instance), Budget::unlimited());
+        let (mut layout, budget) = (Arrangement::empty(instance), Budget::unlimited());
         let (whole, mut random) = (Frame::whole(instance).unwrap(), Generator::seed_from_u64(4));
         Weighting::new().improve(&mut layout, whole, 100_000, &mut random, &budget);
         assert_eq!(layout.cover().map(|cover| cover.size()), Some(4));

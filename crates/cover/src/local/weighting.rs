@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Generator,
-    layout::Layout,
+    layout::Arrangement,
     node::{ByNode, NOWHERE, Node, table},
 };
 
@@ -56,7 +56,7 @@ impl Weighting {
     /// cover. The layout gets no worse, and usually changes even when it gets no better.
     pub fn improve(
         &mut self,
-        layout: &mut Layout,
+        layout: &mut Arrangement,
         frame: Frame,
         patience: u32,
         random: &mut Generator,
@@ -69,7 +69,7 @@ impl Weighting {
     /// As [`Self::improve`], for a layout that is good already: it keeps most of its pattern.
     pub fn refine(
         &mut self,
-        layout: &mut Layout,
+        layout: &mut Arrangement,
         frame: Frame,
         patience: u32,
         random: &mut Generator,
@@ -82,7 +82,7 @@ impl Weighting {
     /// Searches the open window, and closes it.
     fn descend(
         &mut self,
-        layout: &mut Layout,
+        layout: &mut Arrangement,
         patience: u32,
         random: &mut Generator,
         budget: &Budget,
@@ -100,7 +100,7 @@ impl Weighting {
         self.scores.window.close(layout, &self.best);
     }
 
-    fn open(&mut self, layout: &mut Layout, frame: Frame, weight: u32) {
+    fn open(&mut self, layout: &mut Arrangement, frame: Frame, weight: u32) {
         self.independent = layout.instance().problem().rule == Rule::Independent;
         let window = &mut self.scores.window;
         window.open(layout, frame);

@@ -2,7 +2,7 @@ use knights_board::Square;
 
 use crate::{
     Instance,
-    layout::Layout,
+    layout::Arrangement,
     node::{ByNode, NOWHERE, Node, table},
 };
 
@@ -86,7 +86,7 @@ impl Window {
     }
 
     /// Lifts the knights in `frame` out of the layout, and describes the hole that they leave.
-    pub fn open(&mut self, layout: &mut Layout, frame: Frame) {
+    pub fn open(&mut self, layout: &mut Arrangement, frame: Frame) {
         let (instance, board) = (layout.instance(), layout.instance().board());
         self.nodes
             .resize(self.nodes.len().max(board.area()), NOWHERE);
@@ -142,7 +142,7 @@ impl Window {
     }
 
     /// Fills the hole with knights on these nodes.
-    pub fn close(&self, layout: &mut Layout, knights: &[Node]) {
+    pub fn close(&self, layout: &mut Arrangement, knights: &[Node]) {
         for &knight in knights {
             layout.place(self.leaders[usize::from(knight)]);
         }

@@ -15,7 +15,7 @@ use crate::{
 const RECENT: usize = 16;
 
 /// Knights on a board whose orbits are numbered from 1 in diagonal order.
-pub(super) struct Placement {
+pub(super) struct Placed {
     instance: Instance,
     leaders: Vec<Square>,
     neighbours: ByNode<[Node; 9]>,
@@ -31,7 +31,7 @@ pub(super) struct Placement {
     pub knights: Vec<Node>,
 }
 
-impl Placement {
+impl Placed {
     pub fn empty(instance: Instance, weights: &DualWeights, pass: &Pass) -> Self {
         let mut leaders: Vec<_> = instance.leaders().collect();
         leaders.sort_by_key(|&square| diagonal_order(square));

@@ -9,7 +9,7 @@ use super::{
     DepthStatistics, Pass, Statistics,
     cutoffs::Cutoff,
     duplicates::{RecentSolutions, SeenPositions},
-    position::Placement,
+    position::Placed,
 };
 use crate::{DualWeights, Instance, node::Node};
 
@@ -38,7 +38,7 @@ struct Score {
 /// One [`Pass`] of the recursion, with its tables.
 pub struct Recursion {
     pass: Pass,
-    position: Placement,
+    position: Placed,
     depths: Vec<Depth>,
     recent: RecentSolutions,
     /// The most knights that a solution may have.
@@ -52,7 +52,7 @@ impl Recursion {
     /// Readies a pass, or the rest of one that was stopped.
     pub fn new(instance: Instance, weights: &DualWeights, pass: Pass) -> Self {
         Self {
-            position: Placement::empty(instance, weights, &pass),
+            position: Placed::empty(instance, weights, &pass),
             pass,
             depths: Vec::new(),
             recent: RecentSolutions::default(),

@@ -135,11 +135,8 @@ pub(crate) fn schema_version(connection: &Connection) -> Result<usize> {
 
 /// Never gives up, so that no process fails because another is writing.
 fn wait_and_retry(attempts: i32) -> bool {
-    std::thread::sleep(Duration::from_micros(if attempts < 1000 {
-        250
-    } else {
-        5000
-    }));
+    let micros = if attempts < 1000 { 250 } else { 5000 };
+    std::thread::sleep(Duration::from_micros(micros));
     true
 }
 

@@ -21,11 +21,8 @@ pub struct LogRow {
 }
 
 fn logged(row: &Row) -> rusqlite::Result<LogRow> {
-    Ok(LogRow {
-        id: row.get(0)?,
-        worker: row.get(1)?,
-        entry: row.get::<_, Unsealed>(2)?.0,
-    })
+    let (id, worker, Unsealed(entry)) = row.try_into()?;
+    Ok(LogRow { id, worker, entry })
 }
 
 impl Db<'_> {

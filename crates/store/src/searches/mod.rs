@@ -6,7 +6,7 @@ mod states;
 mod watchers;
 
 use knights_board::Board;
-use knights_model::{Millis, SearchId, Selection, SolutionTotals, Stage, Versions};
+use knights_model::{Millis, RunState, SearchId, Selection, SolutionTotals, Versions};
 use rusqlite::{Row, params, types::FromSqlError};
 
 use crate::{
@@ -37,7 +37,7 @@ pub struct SearchRow {
     /// Where it stops for now.
     pub goal: String,
     /// Where it is in its life.
-    pub stage: Stage,
+    pub stage: RunState,
     /// Whether it goes on with no command watching.
     pub detached: bool,
     /// When it pauses unless a command is heard of.

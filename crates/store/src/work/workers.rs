@@ -129,16 +129,11 @@ impl Db<'_> {
 
     /// Bars a name, or lifts the bar.
     pub fn set_barred(self, name: &str, barred: bool) -> Result<()> {
-        let sql = if barred {
-            "INSERT OR IGNORE INTO barred VALUES (?)"
-        } else {
-            "DELETE FROM barred WHERE name = ?"
-        };
-        self.execute(sql, [name])?;
-        if !barred {
-            self.execute("DELETE FROM distrusted WHERE name = ?", [name])?;
+        if barred {
+            return self.run("INSERT OR IGNORE INTO barred VALUES (?)", [name]);
         }
-        Ok(())
+        self.run("DELETE FROM barred WHERE name = ?", [name])?;
+        self.run("DELETE FROM distrusted WHERE name = ?", [name])
     }
 
     /// The barred names.

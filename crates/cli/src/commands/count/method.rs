@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use knights_board::Symmetry;
 use knights_catalogue::SearchView;
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_search::{
     Submission,
     counting::{Enumerate, EnumerateSpec, Frontier, Symmetric, SymmetricSpec, Transfer},
@@ -102,12 +102,14 @@ impl CountRequest {
         asked: impl Fn(&StripQuestion) -> bool,
     ) -> Option<CountSpec> {
         let spec = |search: &SearchView| {
-            let done = search.stage == Stage::Done;
+            let done = search.stage == RunState::Done;
             let by = CountMethod::from_str(&search.description.method, false).ok()?;
             let kept = search.description.options.iter().any(|it| it == "keep");
             match by {
                 _ if method.is_some_and(|method| method != by) || self.keep => None,
-                _ if search.stage == Stage::Cancelled || search.summary.fraction == Some(0.0) => {
+                _ if search.stage == RunState::Cancelled
+                    || search.summary.fraction == Some(0.0) =>
+                {
                     None
                 }
                 CountMethod::Frontier => Some(self.frontier()),

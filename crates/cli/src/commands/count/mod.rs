@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use knights_board::{Board, Imposed};
-use knights_model::Stage;
+use knights_model::RunState;
 use knights_tour::Question;
 
 use self::{
@@ -87,7 +87,9 @@ impl Args {
                 [first, .., last] => format!("{first} to {last}"),
                 _ => boards[0].to_string(),
             };
-            let mut finished = searches.iter().filter(|search| search.stage == Stage::Done);
+            let mut finished = searches
+                .iter()
+                .filter(|search| search.stage == RunState::Done);
             if self.options.running.dry_run || !finished.any(|search| request.is_asked_by(search)) {
                 match CountCost::of(spec) {
                     Ok(cost) => costs.push((cost, name)),

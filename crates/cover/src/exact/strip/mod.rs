@@ -15,8 +15,9 @@ mod tests;
 mod trail;
 
 use knights_board::{CoverProblem, Move, Rule, Square};
-pub use optima::{Optima, Period};
+pub use optima::Optima;
 pub use sweep::{Sweep, SweepError};
+pub use trail::Period;
 
 use super::Parts;
 use crate::Instance;

@@ -1,29 +1,12 @@
 //! The optimum for every length of a strip, from one sweep.
 
-use std::fmt;
-
 use knights_board::Budget;
 use serde::{Deserialize, Serialize};
 
-use super::{Strip, trail::Trail};
-
-/// The statement that D(n + `lines`) = D(n) + `knights` for every n ≥ `from`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Period {
-    /// The first length that it holds for.
-    pub from: u32,
-    /// How many lines longer.
-    pub lines: u32,
-    /// How many more knights that takes.
-    pub knights: u32,
-}
-
-impl fmt::Display for Period {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (lines, knights, from) = (self.lines, self.knights, self.from);
-        write!(f, "D(n+{lines}) = D(n) + {knights} for n ≥ {from}")
-    }
-}
+use super::{
+    Strip,
+    trail::{Period, Trail},
+};
 
 /// The proved optimum D(n) for every length n of one width.
 ///

@@ -15,12 +15,12 @@ const SQUARES_PER_KNIGHT: i64 = 4;
 const LANES: usize = 32;
 
 /// Some kept partial covers, laid out for vector instructions.
-struct Block {
+struct LaneGroup {
     lacks: [u64; LANES],
     knights: [i64; LANES],
 }
 
-impl Block {
+impl LaneGroup {
     /// Its lanes cost too much to be near anything.
     const EMPTY: Self = Self {
         lacks: [0; LANES],
@@ -90,7 +90,7 @@ pub(super) fn drop_patchable(
     "x86_64+avx2+popcnt+lzcnt+bmi1"
 ))]
 fn unpatchable(partials: &[Partial], patches: &Patches, budget: &Budget) -> Vec<Partial> {
-    let (mut kept, mut blocks, mut work) = (Vec::new(), Vec::<Block>::new(), 0);
+    let (mut kept, mut blocks, mut work) = (Vec::new(), Vec::<LaneGroup>::new(), 0);
     'partials: for &partial in partials {
         // Most fall to a knight for each square, which needs no search.
         for block in blocks.iter().rev() {
@@ -112,7 +112,7 @@ fn unpatchable(partials: &[Partial], patches: &Patches, budget: &Budget) -> Vec<
             }
         }
         let (block, lane) = (kept.len() / LANES, kept.len() % LANES);
-        blocks.resize_with(block + 1, || Block::EMPTY);
+        blocks.resize_with(block + 1, || LaneGroup::EMPTY);
         blocks[block].lacks[lane] = !partial.ahead;
         blocks[block].knights[lane] = knights;
         kept.push(partial);

@@ -1,9 +1,29 @@
 //! The sweep of one part: its newest layer, the way back from there, and its period.
 
+use std::fmt;
+
 use knights_board::{Budget, Square};
 use serde::{Deserialize, Serialize};
 
-use super::{Period, Strip, layer::Layer, line::Line};
+use super::{Strip, layer::Layer, line::Line};
+
+/// The statement that D(n + `lines`) = D(n) + `knights` for every n ≥ `from`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Period {
+    /// The first length that it holds for.
+    pub from: u32,
+    /// How many lines longer.
+    pub lines: u32,
+    /// How many more knights that takes.
+    pub knights: u32,
+}
+
+impl fmt::Display for Period {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (lines, knights, from) = (self.lines, self.knights, self.from);
+        write!(f, "D(n+{lines}) = D(n) + {knights} for n ≥ {from}")
+    }
+}
 
 /// A sweep of a strip that has no far end, as far as it has come.
 #[derive(Serialize, Deserialize)]

@@ -15,7 +15,7 @@ use knights_board::{Board, Budget, Move, Shape, Square, Tour};
 
 use self::{
     block::{BlockTour, Stretch, TourPart, relative},
-    plan::{Plan, SubBlock},
+    plan::{Division, SubBlock},
 };
 use super::{Outcome, Request, puzzle::Puzzle, search};
 
@@ -103,7 +103,7 @@ pub(super) fn applies(request: &Request) -> bool {
 /// `None` if the budget ran out, or a smallest block has no tour with the moves that it must keep.
 pub(super) fn divide(request: &Request, budget: &Budget) -> Option<Divided> {
     let start = request.start.unwrap_or(Square::new(0, 0));
-    let plan = Plan {
+    let plan = Division {
         board: request.shape.board(),
         kept: Vec::new(),
         start: (!request.closed).then_some(start),
@@ -127,13 +127,13 @@ pub(super) fn divide(request: &Request, budget: &Budget) -> Option<Divided> {
 }
 
 struct Builder<'a> {
-    blocks: HashMap<Plan, Arc<BlockTour>>,
+    blocks: HashMap<Division, Arc<BlockTour>>,
     seed: u64,
     budget: &'a Budget,
 }
 
 impl Builder<'_> {
-    fn block(&mut self, plan: Plan) -> Option<Arc<BlockTour>> {
+    fn block(&mut self, plan: Division) -> Option<Arc<BlockTour>> {
         if let Some(block) = self.blocks.get(&plan) {
             return Some(block.clone());
         }
@@ -147,7 +147,7 @@ impl Builder<'_> {
         Some(block)
     }
 
-    fn joined(&mut self, plan: &Plan, cuts: &[SubBlock]) -> Option<BlockTour> {
+    fn joined(&mut self, plan: &Division, cuts: &[SubBlock]) -> Option<BlockTour> {
         let mut block = BlockTour {
             board: plan.board,
             end: None,
@@ -182,8 +182,8 @@ impl Builder<'_> {
         Some(block)
     }
 
-    fn smallest(&self, plan: &Plan) -> Option<BlockTour> {
-        let Plan {
+    fn smallest(&self, plan: &Division) -> Option<BlockTour> {
+        let Division {
             board, start, end, ..
         } = *plan;
         let request = Request {

@@ -6,7 +6,7 @@ use super::block::relative;
 
 /// What a block must be. Equal plans share a block.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Plan {
+pub(super) struct Division {
     pub board: Board,
     /// Moves near the corners that the tour must make.
     pub kept: Vec<[Square; 2]>,
@@ -23,7 +23,7 @@ pub(super) struct SubBlock {
     pub gates: [Square; 2],
 }
 
-impl Plan {
+impl Division {
     /// The blocks in the order visited, or none if this is a smallest block.
     pub fn cuts(&self) -> Vec<SubBlock> {
         let (rows, cols) = (self.board.rows(), self.board.cols());
