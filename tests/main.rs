@@ -26,3 +26,4 @@ mod storage;
 mod support;
 mod terminal;
 mod tours;
+mod windows;

@@ -1,5 +1,6 @@
 //! Proofs, counts of optimal covers and their certificates.
 
+use knights_search::cover::relaxation_bound;
 use serde_json::{Value, json};
 
 use crate::support::{OWNER, Scratch, wait_until};
@@ -209,7 +210,7 @@ fn an_optimum_under_a_symmetry_is_not_the_boards() {
     let scratch = Scratch::new();
     let question = "cover 11 --method exact --symmetry diagonal";
     let answer = scratch.json(&format!("{question} --certificate proof.json"));
-    assert_eq!(claims(&answer), json!([22, 0, false, null, null]));
+    assert_eq!(claims(&answer), json!([22, 17, false, null, null]));
 
     let checked = scratch.json("check proof.json");
     assert_eq!(claims(&checked), json!([22, 17, false, null, null]));
@@ -238,9 +239,10 @@ fn a_plain_bound_holds_under_every_rule_until_it_is_refuted_or_forgotten() {
     let bound = |rule: &str| {
         let query = "SELECT lower_bound FROM best_covers WHERE rule = ?";
         let viewed: u32 = database.query_row(query, [rule], |row| row.get(0)).unwrap();
+        let relaxed = relaxation_bound(&format!("cover 10 {rule}").parse().unwrap());
         assert_eq!(
             scratch.json(&format!("best 10 --rule {rule}"))["lower_bound"],
-            viewed
+            if viewed > 0 { viewed } else { relaxed }
         );
         viewed
     };

@@ -7,7 +7,7 @@ mod upgrades;
 use std::path::{Path, PathBuf};
 
 use knights_coordinator::LogEntry;
-use knights_search::{KINDS, Kind, counting, cover, trials::Trials};
+use knights_search::{KINDS, Kind, counting, cover, trials::Trials, windows::Windows};
 use nix::sys::signal::Signal;
 use rusqlite::{Connection, types::FromSql};
 use serde_json::{Value, json};
@@ -114,7 +114,7 @@ fn finished_searches_answer_without_a_worker() {
             ("cover 4x12 --method exact", optimal(8)),
             (
                 "cover 9 --method exact --symmetry half-turn",
-                json!({ "knights": 14, "optimal": false }),
+                json!({ "knights": 14, "symmetric": true }),
             ),
             (
                 "cover 13 --method exact --all",
@@ -284,6 +284,7 @@ fn no_layout_changes_without_its_version() {
         layouts(cover::Local),
         layouts(cover::Rubin),
         layouts(Trials),
+        layouts(Windows),
     ];
     assert_eq!(kinds.len(), KINDS.len());
     let mut unrecorded = Vec::new();

@@ -29,6 +29,8 @@ pub enum Problem {
         /// Whether it is a cycle.
         closed: bool,
     },
+    /// The infinite board. It has bounds, but no solution that could be stored.
+    Infinite,
 }
 
 impl Problem {
@@ -38,11 +40,12 @@ impl Problem {
         Self::Tours { shape, closed }
     }
 
-    /// The board.
+    /// The board. The infinite one is filed under its repeating unit, a single square.
     pub const fn board(&self) -> Board {
         match self {
             Self::Covers(problem) => problem.board,
             Self::Tours { shape, .. } => shape.board(),
+            Self::Infinite => Board::new(1, 1),
         }
     }
 
@@ -60,7 +63,14 @@ impl Problem {
                 let shape = shape.image(Symmetry::Transpose);
                 Self::Tours { shape, closed }.to_string()
             }
+            Self::Infinite => self.to_string(),
         }
+    }
+
+    /// The name that it shares with all other sizes of its board: its key, with `*` for the size.
+    pub fn series(&self) -> String {
+        let size = self.board().canonical().to_string();
+        self.key().replacen(&size, "*", 1)
     }
 
     /// The widest problem of its sort, under whose key its solutions are stored.
@@ -71,6 +81,7 @@ impl Problem {
                 ..problem
             }),
             Self::Tours { .. } => Self::tours(self.board()),
+            Self::Infinite => Self::Infinite,
         }
     }
 
@@ -85,7 +96,7 @@ impl Problem {
     pub const fn solutions_name(&self) -> &'static str {
         match self {
             Self::Covers(CoverProblem { torus: true, .. }) => "torus covers",
-            Self::Covers(_) => "covers",
+            Self::Covers(_) | Self::Infinite => "covers",
             Self::Tours { .. } => "tours",
         }
     }
@@ -100,6 +111,7 @@ impl Problem {
                 "rule": rule, "torus": torus, "bounded_by": self.bounded_by(),
             }),
             Self::Tours { .. } => json!({ "family": "tour", "rows": rows, "cols": cols }),
+            Self::Infinite => json!({}),
         }
         .to_string()
     }
@@ -110,6 +122,7 @@ impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Covers(problem) => write!(f, "cover {problem}"),
+            Self::Infinite => f.write_str("infinite"),
             Self::Tours { shape, closed } => {
                 let board = shape.board();
                 write!(f, "tour {board}{}", if *closed { " closed" } else { "" })?;

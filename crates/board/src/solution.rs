@@ -79,6 +79,7 @@ impl Problem {
         match self {
             Self::Covers(problem) => cover(*problem, family, bytes),
             Self::Tours { shape, closed } => tour(shape, *closed, family, bytes),
+            Self::Infinite => Err("the infinite board has no finite solution".into()),
         }
     }
 }

@@ -45,6 +45,7 @@ impl DecodedSolution {
         let Solution { id, class, origin } = solution;
         let family: Problem = class.family.parse()?;
         let solved = match family {
+            Problem::Infinite => None,
             Problem::Tours { .. } => Tour::from_bytes(family.board(), &class.body)
                 .map(|tour| tour.oriented(board))
                 .map(|tour| Solved::Tour(tour.shape(), tour)),

@@ -75,6 +75,17 @@ impl SearchView {
         }
     }
 
+    /// Its board, unless that is the infinite one.
+    pub fn finite_board(&self) -> Option<Board> {
+        (self.command != SearchCommand::Density).then_some(self.board)
+    }
+
+    /// Its board as text, which may be `infinite`.
+    pub fn board_text(&self) -> String {
+        let finite = self.finite_board().map(|board| board.to_string());
+        finite.unwrap_or_else(|| "infinite".into())
+    }
+
     /// The keys that every search has, and its kind's own.
     pub fn record(&self) -> Record {
         let mut keys = record(json!({
@@ -82,7 +93,7 @@ impl SearchView {
             "state": self.stage.name(),
             "command": self.command.to_string(),
             "method": self.description.method,
-            "board": self.board,
+            "board": self.board_text(),
             "result": self.summary.headline,
             "shards_done": self.shards_done,
             "work": self.work.to_string(),

@@ -69,13 +69,28 @@ impl Reading {
     /// Refuses options that contradict a certificate about `board`, and about `covers` if given.
     pub fn agree_with(&self, board: Board, covers: Option<CoverProblem>) -> Result<()> {
         let other_board = |asked: Board| asked.canonical() != board.canonical();
+        let subject = covers.map_or(format!("tours of {board}"), |it| format!("covers of {it}"));
+        let (rule, torus) = (covers.map(|it| it.rule), covers.is_some_and(|it| it.torus));
+        self.agree(&subject, self.board.is_some_and(other_board), rule, torus)
+    }
+
+    /// The same for a certificate about the infinite board.
+    pub fn agree_with_infinite(&self, rule: Rule) -> Result<()> {
+        let subject = format!("{rule} covers of the infinite board");
+        self.agree(&subject, self.board.is_some(), Some(rule), false)
+    }
+
+    fn agree(
+        &self,
+        subject: &str,
+        other_board: bool,
+        rule: Option<Rule>,
+        torus: bool,
+    ) -> Result<()> {
         let contradictions = [
-            ("--board", self.board.is_some_and(other_board)),
-            (
-                "--rule",
-                self.rule.is_some() && self.rule != covers.map(|it| it.rule),
-            ),
-            ("--torus", self.torus && covers.is_none_or(|it| !it.torus)),
+            ("--board", other_board),
+            ("--rule", self.rule.is_some() && self.rule != rule),
+            ("--torus", self.torus && !torus),
             ("--holes", self.holes.is_some()),
             ("--blanks-are-holes", self.blanks_are_holes),
             ("--start", self.start.is_some()),
@@ -83,7 +98,6 @@ impl Reading {
         let Some((option, _)) = contradictions.iter().find(|(_, contradicts)| *contradicts) else {
             return Ok(());
         };
-        let subject = covers.map_or(format!("tours of {board}"), |it| format!("covers of {it}"));
         Err(Exit::Usage.because(format!(
             "the certificate is about {subject}, which {option} contradicts: leave it out"
         )))

@@ -5,6 +5,7 @@ use knights_catalogue::SearchView;
 use knights_model::{
     Bounds, Cursor, Filter, SearchId, Selection, Solution, SolutionCount, SolutionId, WorkerStatus,
 };
+use knights_search::cover::relaxation_bound;
 
 use crate::{
     error::Result,
@@ -62,12 +63,22 @@ impl Transaction<'_> {
 
     /// Where a problem stands.
     pub fn bounds(self, problem: &Problem) -> Result<Bounds> {
-        Ok(self.db.bounds(problem)?)
+        self.with_relaxation(self.db.bounds(problem)?)
     }
 
     /// Where each problem with a stored cover stands.
     pub fn all_bounds(self) -> Result<Vec<Bounds>> {
-        Ok(self.db.all_bounds()?)
+        let all = self.db.all_bounds()?.into_iter();
+        all.map(|bounds| self.with_relaxation(bounds)).collect()
+    }
+
+    /// A search on a board stores at least the relaxation's bound. Other boards get it here.
+    fn with_relaxation(self, mut bounds: Bounds) -> Result<Bounds> {
+        let problem = bounds.problem.parse()?;
+        if self.db.searched_bound(&problem)? == 0 {
+            bounds.lower_bound = bounds.lower_bound.max(relaxation_bound(&problem));
+        }
+        Ok(bounds)
     }
 
     /// Every sort of solution that is stored, of one family or of all.

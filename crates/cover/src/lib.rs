@@ -10,6 +10,7 @@ mod layout;
 pub mod local;
 mod node;
 pub mod rubin;
+pub mod windows;
 
 pub use dual::DualWeights;
 pub use instance::{Instance, InstanceError};

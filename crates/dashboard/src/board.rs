@@ -37,6 +37,7 @@ pub async fn index(
         let column = match family {
             Problem::Covers(problem) => usize::from(problem.torus),
             Problem::Tours { .. } => 2 + usize::from((count.size as usize) < family.board().area()),
+            Problem::Infinite => continue,
         };
         boards.entry(family.board()).or_default()[column] += count.classes;
     }

@@ -126,7 +126,7 @@ pub async fn page(
     let body = html! {
         p.lead {
             "The smallest stored cover of each board. A bound counts as proved only if a search in this "
-            "database proved it. Density is the squares to a knight."
+            "database proved it, or the linear relaxation gives it. Density is the squares to a knight."
         }
         (offered)
         @if all_known.is_empty() { p.empty { "No stored cover is of this sort." } }

@@ -40,9 +40,9 @@ pub async fn page(
                 section.card {
                     (status(&search, &hints))
                     (facts(settings.into_iter().chain(figures.iter().map(|(key, value)| (key.as_str(), figure(value))))))
-                    p { a href=(query.link(search.board)) {
-                        "Solutions of " (board_name(search.board)) " →"
-                    } }
+                    @if let Some(board) = search.finite_board() {
+                        p { a href=(query.link(board)) { "Solutions of " (board_name(board)) " →" } }
+                    }
                 }
                 @let history = history(tx, &search)?;
                 @if !history.0.is_empty() {
@@ -77,7 +77,9 @@ pub fn name(search: &SearchView) -> String {
     format!(
         "#{} · {} · {}",
         search.id,
-        board_name(search.board),
+        search
+            .finite_board()
+            .map_or_else(|| search.board_text(), board_name),
         method(search)
     )
 }

@@ -39,7 +39,12 @@ pub fn list(searches: &[SearchView]) -> Markup {
     let row = |search: &SearchView| {
         [
             html! { a href={ "/searches/" (search.id) } { "#" (search.id) " " (search::method(search)) } },
-            html! { a href={ "/boards/" (search.board) } { (board_name(search.board)) } },
+            html! {
+                @match search.finite_board() {
+                    Some(board) => a href={ "/boards/" (board) } { (board_name(board)) },
+                    None => (search.board_text()),
+                }
+            },
             badge(search.stage.name()),
             html! {
                 .prose {

@@ -1,6 +1,7 @@
 //! What a search has found out, as values for commands and pages to act on.
 
-use knights_board::{Cover, CoverProblem, Symmetry};
+use knights_board::{Cover, CoverProblem, Rule, Symmetry};
+use knights_cover::windows::{Density, WindowSet};
 use knights_tour::build::Schedule;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,21 @@ pub enum Answer {
         /// The trials that found a tour.
         success: u64,
     },
+    /// Proved lower bounds on covers.
+    Windows(WindowsAnswer),
+}
+
+/// What the windows of a rule prove so far.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WindowsAnswer {
+    /// The rule.
+    pub rule: Rule,
+    /// No cover of the infinite board has a lower density.
+    pub density: Density,
+    /// The problem that the goal asks about, unless that is the infinite board.
+    pub problem: Option<CoverProblem>,
+    /// The windows that give its best bound.
+    pub set: Option<WindowSet>,
 }
 
 /// Where a search for covers stands. The problem's best cover and bound are in the store.

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use knights_board::{Board, Cover, Problem, Tour};
+use knights_board::{Board, BoundFormula, Cover, Problem, Tour};
 use knights_model::{Best, SolutionId, SolutionTotals};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -132,6 +132,11 @@ pub trait Kind: Sync + 'static {
     /// Never [`Context::lower_bound`] passed on, and never from a search under a symmetry.
     fn proved(_spec: &Self::Spec, _state: &Self::State) -> Option<u32> {
         None
+    }
+
+    /// The lower bounds that a search of the infinite board has proved for finite ones.
+    fn formulas(_spec: &Self::Spec, _state: &Self::State) -> Vec<BoundFormula> {
+        Vec::new()
     }
 
     /// A document that lets others check the result, once there is one. It is stored when the

@@ -21,6 +21,7 @@ pub enum SearchCommand {
     Bound,
     Estimate,
     Trials,
+    Density,
 }
 
 /// A search's spec in words.

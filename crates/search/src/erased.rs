@@ -1,6 +1,6 @@
 //! Kinds with their types erased, so that the coordinator and workers need not know them.
 
-use knights_board::{Board, Cover, Problem, Tour};
+use knights_board::{Board, BoundFormula, Cover, Problem, Tour};
 use knights_model::Versions;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -131,6 +131,7 @@ pub trait AnySearch: Send {
     fn demand(&self, shard: &[u8]) -> Result<Demand>;
     fn replayable(&self, shard: &[u8]) -> Result<bool>;
     fn proved(&self) -> Option<u32>;
+    fn formulas(&self) -> Vec<BoundFormula>;
     fn certificate(&self, facts: &Facts, stored: &dyn StoredCovers) -> Result<Option<Value>>;
 }
 
@@ -279,6 +280,10 @@ impl<K: Kind> AnySearch for Decoded<K> {
 
     fn proved(&self) -> Option<u32> {
         K::proved(&self.spec, &self.state)
+    }
+
+    fn formulas(&self) -> Vec<BoundFormula> {
+        K::formulas(&self.spec, &self.state)
     }
 
     fn certificate(&self, facts: &Facts, stored: &dyn StoredCovers) -> Result<Option<Value>> {

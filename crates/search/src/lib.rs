@@ -15,8 +15,9 @@ mod summary;
 #[cfg(test)]
 mod testing;
 pub mod trials;
+pub mod windows;
 
-pub use answer::{Answer, Census, CoverAnswer};
+pub use answer::{Answer, Census, CoverAnswer, WindowsAnswer};
 pub use contract::{
     Context, Demand, Kind, Malformed, Outcome, Refusal, Report, Status, StoredCovers,
 };
@@ -43,6 +44,7 @@ pub const KINDS: &[&dyn AnyKind] = &[
     &cover::Local,
     &cover::Rubin,
     &trials::Trials,
+    &windows::Windows,
 ];
 
 /// The kind with this name.

@@ -98,6 +98,10 @@ impl Summary {
             Answer::Bound(bound) => put("lower_bound", decimal(bound)),
             Answer::Estimate(estimate) => put("estimate", json!(estimate)),
             Answer::Trials { .. } => {}
+            Answer::Windows(windows) => {
+                put("rule", json!(windows.rule));
+                put("lower_bound", windows.density.to_string().into());
+            }
         }
         if let Some(cost) = self.cost {
             keys.insert("core_hours_least".into(), (cost.least / 3600.0).into());

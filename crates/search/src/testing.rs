@@ -146,6 +146,7 @@ struct MemoryStore {
 impl MemoryStore {
     fn store(&mut self, problem: &Problem, outcome: &EncodedOutcome) {
         match problem {
+            Problem::Infinite => assert_eq!(outcome.solutions().len(), 0),
             Problem::Covers(problem) => {
                 for cover in &outcome.covers {
                     assert_eq!(problem.faults(cover).next(), None);

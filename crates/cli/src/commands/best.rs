@@ -82,8 +82,12 @@ impl Args {
         let problem = self.rules.problem(board);
         let best = BestCover::fetch(client, problem).await?;
         if best.cover.is_none() {
+            let bound = match best.known().lower_bound {
+                0 => String::new(),
+                bound => format!(" (proved lower bound {bound})"),
+            };
             return Err(Exit::No.because(format!(
-                "no cover of {problem} is stored; `knights cover` searches for one"
+                "no cover of {problem} is stored{bound}; `knights cover` searches for one"
             )));
         }
         let provenance = best.provenance.clone();

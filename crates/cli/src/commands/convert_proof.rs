@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use knights_board::Budget;
-use knights_notation::{GraphFormat, write_graph};
+use knights_cover::{exact::Derivation, windows::WindowCertificate};
 
-use super::check::{read_proof, refusal};
+use super::check::{bare_formula, read_proof, read_windows, refusal};
 use crate::{
     exit::Exit,
     files::{self, Content, Output},
@@ -21,16 +21,39 @@ pub fn run(input: &Path, reading: &Reading, proof: &Path) -> Result<Exit> {
             "a .pbp file is made from a certificate, and {name} is none; write one with cover --method exact --certificate"
         ))
     })?;
-    let (certificate, formula) = (read_proof(&document)?, proof.with_extension("opb"));
-    let problem = certificate.problem;
-    reading.agree_with(problem.board, Some(problem))?;
+    let invalid = |fault| Exit::No.because(format!("the proof is invalid: {fault}"));
+    if document["kind"] == WindowCertificate::KIND {
+        let minima = read_windows(&document, reading)?.check().map_err(invalid)?;
+        for (number, (window, floor)) in minima.iter().enumerate() {
+            let mut name = proof.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("-{}.pbp", window.name()));
+            let path = if number == 0 {
+                proof.into()
+            } else {
+                proof.with_file_name(name)
+            };
+            write(&path, &window.formula(), || Ok(window.derivation(*floor)))?;
+        }
+    } else {
+        let certificate = read_proof(&document)?;
+        let problem = certificate.problem;
+        reading.agree_with(problem.board, Some(problem))?;
+        let claim = certificate.check().map_err(invalid)?;
+        write(proof, &bare_formula(problem)?, || {
+            claim.derivation().map_err(|why| Exit::Usage.because(why))
+        })?;
+    }
+    Ok(Exit::Done)
+}
+
+/// Writes a proof and, beside it, the `text` of its formula. Both paths are tried before `derive`,
+/// which can take a while.
+fn write(proof: &Path, text: &str, derive: impl FnOnce() -> Result<Derivation>) -> Result<()> {
+    let formula = proof.with_extension("opb");
     files::check_apart(proof, &formula)?;
     files::check_writable(&formula)?;
     let mut output = Output::create(proof, Content::Other)?;
-    let claim = certificate
-        .check()
-        .map_err(|fault| Exit::No.because(format!("the proof is invalid: {fault}")))?;
-    let derivation = claim.derivation().map_err(|why| Exit::Usage.because(why))?;
+    let derivation = derive()?;
     if derivation.bytes() > 1e8 {
         let size = bytesize::ByteSize(derivation.bytes() as u64).display().si();
         note(format!(
@@ -41,12 +64,12 @@ pub fn run(input: &Path, reading: &Reading, proof: &Path) -> Result<Exit> {
     written.map_err(|error| refusal(error, proof))?;
     output.finish()?;
     files::write(&formula, Content::Other, |out| {
-        Ok(write_graph(out, GraphFormat::Opb, problem, None)?)
+        Ok(out.write_all(text.as_bytes())?)
     })?;
     note(format!(
         "to check it: veripb {} {}",
         formula.display(),
         proof.display()
     ));
-    Ok(Exit::Done)
+    Ok(())
 }

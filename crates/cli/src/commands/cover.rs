@@ -5,8 +5,9 @@ use clap::ValueEnum;
 use knights_board::{Board, Cover, Imposed};
 use knights_notation::{Document, Format, Hints};
 use knights_search::{
-    Submission,
+    Refusal, Submission,
     cover::{Auto, CoverSpec, Exact, ExactSpec, Local, Rubin},
+    windows::{Windows, WindowsGoal, WindowsSpec},
 };
 
 use super::best::Rules;
@@ -22,7 +23,7 @@ use crate::{
 /// Search for the fewest knights that cover a board
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  knights cover 20\n  knights cover 40 --target 230 --time 5m -o cover.svg\n  knights cover 10..26 --method rubin\n  knights cover 17 --method exact --all --certificate proof.json"
+    after_help = "Examples:\n  knights cover 20\n  knights cover 40 --target 230 --time 5m -o cover.svg\n  knights cover 10..26 --method rubin\n  knights cover 17 --method exact --all --certificate proof.json\n  knights cover 100 --method windows"
 )]
 pub struct Args {
     /// A side, rows and columns as in 6x8, or a range of sides as in 10..26 or 6..26:2
@@ -32,7 +33,7 @@ pub struct Args {
     method: CoverMethod,
     #[command(flatten)]
     rules: Rules,
-    /// Stop at this many knights or fewer
+    /// Stop at this many knights or fewer, or with --method windows at a lower bound of this many
     #[arg(long, value_name = "K")]
     target: Option<u32>,
     /// Search only covers with this symmetry: half-turn, quarter-turn, mirror or diagonal
@@ -44,7 +45,7 @@ pub struct Args {
     /// With --method exact, find every optimal cover. About a million classes are stored; more are only counted
     #[arg(long)]
     all: bool,
-    /// With --method exact, write the proof to this file, for `knights check`
+    /// With --method exact or windows, write the proof to this file, for `knights check`
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
     #[command(flatten)]
@@ -63,12 +64,16 @@ enum CoverMethod {
     Local,
     /// Branch and bound, which proves its cover optimal
     Exact,
+    /// Only a lower bound, from windows that are proved once and serve every board
+    Windows,
 }
 
 impl Args {
     pub async fn run(self, client: &Client) -> Result<Exit> {
         self.destination.check("a cover", Format::holds_covers)?;
-        if self.method != CoverMethod::Exact && (self.all || self.certificate.is_some()) {
+        if self.method == CoverMethod::Windows {
+            self.refuse_options_for_covers()?;
+        } else if self.method != CoverMethod::Exact && (self.all || self.certificate.is_some()) {
             return Err(
                 Exit::Usage.because("--all and --certificate need a proof; add --method exact")
             );
@@ -82,6 +87,22 @@ impl Args {
                 self.submission(board)
             })
             .await
+    }
+
+    fn refuse_options_for_covers(&self) -> Result<()> {
+        let options = [
+            ("--all", self.all),
+            ("--symmetry", self.symmetry.is_some()),
+            ("--from", self.from.is_some()),
+            ("-o", self.destination.output.is_some()),
+            ("--format", self.destination.format.is_some()),
+        ];
+        match options.iter().find(|(_, is_given)| *is_given) {
+            Some((option, _)) => Err(Exit::Usage.because(format!(
+                "--method windows proves a bound and looks for no cover: leave out {option}"
+            ))),
+            None => Ok(()),
+        }
     }
 
     fn submission(&self, board: Board) -> Result<Submission> {
@@ -102,6 +123,19 @@ impl Args {
                 Submission::new::<Exact>(&ExactSpec::new(question, self.all), &self.target)
             }
             CoverMethod::Local => Submission::new::<Local>(&question, &self.target),
+            CoverMethod::Windows => {
+                question.instance().map_err(|refusal| match refusal {
+                    Refusal::Usage(why) => Exit::Usage.because(why),
+                    Refusal::Impossible(why) => Exit::No.because(why),
+                })?;
+                let goal = WindowsGoal::Board {
+                    board,
+                    torus: problem.torus,
+                    target: self.target,
+                    thorough: self.options.running.time.is_some(),
+                };
+                Submission::new::<Windows>(&WindowsSpec { rule: problem.rule }, &goal)
+            }
         })
     }
 

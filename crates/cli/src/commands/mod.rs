@@ -10,6 +10,7 @@ mod convert_proof;
 mod coordinator;
 mod count;
 mod cover;
+mod density;
 mod estimate;
 mod export;
 mod graph;
@@ -73,6 +74,7 @@ enum Command {
 #[derive(Subcommand)]
 enum ClientCommand {
     Cover(cover::Args),
+    Density(density::Args),
     Count(count::Args),
     Bound(bound::Args),
     Estimate(estimate::Args),
@@ -134,6 +136,7 @@ impl ClientCommand {
     async fn run(self, client: &Client) -> Result<Exit> {
         match self {
             Self::Cover(args) => args.run(client).await,
+            Self::Density(args) => args.run(client).await,
             Self::Count(args) => args.run(client).await,
             Self::Bound(args) => args.run(client).await,
             Self::Estimate(args) => args.run(client).await,

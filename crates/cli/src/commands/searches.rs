@@ -105,7 +105,7 @@ impl Args {
             && self
                 .board
                 .as_ref()
-                .is_none_or(|boards| boards.holds(search.board))
+                .is_none_or(|boards| search.finite_board().is_some_and(|it| boards.holds(it)))
     }
 
     fn list(&self, searches: &[SearchView]) -> Result<()> {
@@ -155,11 +155,7 @@ fn describe_briefly(search: &SearchView) -> Record {
     let Description {
         method, options, ..
     } = &search.description;
-    let words = [
-        &search.command.to_string(),
-        &search.board.to_string(),
-        method,
-    ];
+    let words = [&search.command.to_string(), &search.board_text(), method];
     let words = words
         .into_iter()
         .chain(options)

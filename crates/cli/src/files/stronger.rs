@@ -82,16 +82,17 @@ struct Claim {
 impl Claim {
     fn read(path: &Path) -> Option<Self> {
         let claim: Self = serde_json::from_reader(BufReader::new(open(path).ok()?)).ok()?;
-        matches!(&*claim.kind, "proof" | "bound").then_some(claim)
+        matches!(&*claim.kind, "proof" | "bound" | "windows").then_some(claim)
     }
 
     /// What this says of the same question that `other` does not.
     fn beyond(&self, other: &Self) -> Option<String> {
         let (bound, other_bound) = (self.bound(), other.bound());
         let (knights, other_knights) = (self.knights(), other.knights());
+        let whole_digits = |number: &str| number.find('.').unwrap_or(number.len());
         if self.question() != other.question() {
             None
-        } else if (bound.len(), &bound) > (other_bound.len(), &other_bound) {
+        } else if (whole_digits(&bound), &bound) > (whole_digits(&other_bound), &other_bound) {
             Some(format!("a stronger certificate, with the bound {bound}"))
         } else if knights < other_knights {
             Some(format!("a certificate with a cover of {knights} knights"))
@@ -106,7 +107,7 @@ impl Claim {
         (&self.kind, keys)
     }
 
-    /// The digits of a number that may be too large for JSON, and is then a string.
+    /// The digits of a number, which is a string if JSON could not hold it exactly.
     fn bound(&self) -> String {
         self.lower_bound.to_string().replace('"', "")
     }

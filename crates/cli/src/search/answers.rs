@@ -5,8 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 use knights_board::CoverProblem;
 use knights_catalogue::SearchView;
+use knights_cover::windows::WindowCertificate;
 use knights_proto::SearchId;
-use knights_search::{Answer, CountAnswer, CoverAnswer};
+use knights_search::{Answer, CountAnswer, CoverAnswer, WindowsAnswer};
 use knights_tour::build::Schedule;
 use serde_json::json;
 
@@ -33,14 +34,25 @@ pub async fn gather(
         }
         Answer::Counts(answers) => counts(search, answers, &mut printout),
         &Answer::Trials { schedule, success } => trials(search, schedule, success, &mut printout),
+        Answer::Windows(answer) => windows(client, answer, &mut printout).await?,
         // Until there is a figure, there is no result.
         Answer::Bound(None) | Answer::Estimate(None) => printout.notes.extend(printout.text.take()),
         Answer::Bound(Some(_)) | Answer::Estimate(Some(_)) => {}
     }
     if let Some(path) = &products.certificate {
-        let search = SearchId { search: search.id };
-        let reply = client.call(search, Rpc::certificate);
+        let reply = client.call(SearchId { search: search.id }, Rpc::certificate);
         printout.certificate = reply.await?.json;
+        // The search's own certificate is about the infinite board.
+        if let Answer::Windows(WindowsAnswer {
+            problem: problem @ Some(_),
+            set: Some(set),
+            ..
+        }) = &search.summary.answer
+            && printout.certificate.is_some()
+        {
+            let certificate = WindowCertificate::new(set.clone(), *problem);
+            printout.certificate = Some(serde_json::to_string(&certificate)?);
+        }
         if printout.certificate.is_none() {
             let path = path.display();
             printout.notes.push(format!(
@@ -105,6 +117,29 @@ async fn cover(
         notes,
         ..printout
     })
+}
+
+/// The density, or else what is now known of the board that was asked about.
+async fn windows(client: &Client, answer: &WindowsAnswer, printout: &mut Printout) -> Result<()> {
+    let Some(problem) = answer.problem else {
+        printout.columns = &["board", "rule", "lower_bound", "state", "search"];
+        if answer.set.is_none() {
+            printout.notes.extend(printout.text.take());
+        }
+        return Ok(());
+    };
+    let known = BestCover::fetch(client, problem).await?.known();
+    printout.record.extend(known.record());
+    printout.record.insert(
+        "infinite_lower_bound".into(),
+        answer.density.to_string().into(),
+    );
+    printout.columns = BestCover::COLUMNS;
+    let headline = printout.text.replace(known.line());
+    printout
+        .notes
+        .extend(headline.map(|line| format!("this search: {line}")));
+    Ok(())
 }
 
 /// The count, with nothing on standard output until it is exact.

@@ -22,7 +22,7 @@ pub async fn run(
     let folder = tempfile::tempdir()?;
     let client = Client::alone(&folder.path().join("dry-run.db"))?;
     let (search, _) = client.submit(request).await?;
-    if search.endless {
+    if search.endless || search.finite_board().is_none() {
         return Err(Exit::Usage.because(
             "this search has no end, and so no cost to estimate; --dry-run is for proofs and counts",
         ));

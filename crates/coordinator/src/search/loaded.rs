@@ -122,19 +122,23 @@ impl<'a> LoadedSearch<'a> {
         self.save()
     }
 
-    /// Stores the search's bound, and returns its status.
+    /// Stores the search's bounds, and returns its status.
     fn assess(&mut self) -> Result<Status> {
+        let (db, mut refuted) = (self.tx.db, None);
         if self.problem.minimises() {
             let (problem, proved) = (self.problem.key(), self.search.proved());
-            let best = self.tx.db.best(&problem)?.map(|best| best.size);
-            let refuted = proved.zip(best).filter(|(bound, size)| bound > size);
-            if let Some((bound, size)) = refuted.filter(|_| self.row.stage != RunState::Cancelled) {
-                self.fail(format!(
-                    "its lower bound of {bound} is refuted by a verified cover of {size}; audit it"
-                ));
-            }
-            let bound = proved.filter(|_| refuted.is_none());
-            self.tx.db.set_bound(self.row.id, &problem, bound)?;
+            let best = db.best(&problem)?.map(|best| best.size);
+            refuted = proved.zip(best).filter(|(bound, size)| bound > size);
+            db.set_bound(self.row.id, &problem, proved.filter(|_| refuted.is_none()))?;
+        } else if self.problem == Problem::Infinite {
+            let formulas = self.search.formulas();
+            refuted = db.refutation(&formulas)?;
+            db.set_formulas(self.row.id, refuted.map_or(&formulas, |_| &[]))?;
+        }
+        if let Some((bound, size)) = refuted.filter(|_| self.row.stage != RunState::Cancelled) {
+            self.fail(format!(
+                "its lower bound of {bound} is refuted by a verified cover of {size}; audit it"
+            ));
         }
         Ok(self.search.status(&self.facts()?)?)
     }
@@ -194,7 +198,11 @@ impl<'a> LoadedSearch<'a> {
 
     /// Reopens the question for the finished searches that leaned on a bound that may have gone.
     pub fn unsettle_dependants(tx: Transaction, row: &SearchRow) -> Result<()> {
-        let done = tx.db.done_searches(row.asked)?.into_iter();
+        let problem = tx
+            .kind_of(row)
+            .and_then(|kind| kind.problem(&row.spec).ok());
+        let board = (problem != Some(Problem::Infinite)).then_some(row.asked);
+        let done = tx.db.done_searches(board)?.into_iter();
         done.filter(|other| tx.kind_of(other).is_some())
             .try_for_each(|other| LoadedSearch::load(tx, other)?.settle())
     }

@@ -24,6 +24,8 @@ pub(super) struct SiteGraph {
     pub covers: Vec<ArrayVec<Site, 9>>,
     /// The sites that must stay empty while each one is occupied.
     pub conflicts: Vec<ArrayVec<Site, 9>>,
+    /// The squares that need no cover.
+    pub exempt: Vec<Site>,
     /// The cost of one knight.
     pub knight: i32,
 }
@@ -42,6 +44,7 @@ impl SiteGraph {
             parts: Parts::of(instance),
             covers: table(Instance::covers),
             conflicts: table(Instance::conflicts),
+            exempt: Vec::new(),
             knight: i32::from(HEAVIEST) / orbits.fold(1, i32::max),
             squares,
         }

@@ -42,6 +42,7 @@ mod strip;
 mod tests;
 mod tree;
 mod veripb;
+mod weighted;
 
 pub use aim::Aim;
 pub use branch::{Branch, Decision, deal};
@@ -53,6 +54,7 @@ pub use proof::Proof;
 pub use strip::{Optima, Period, Strip, Sweep, SweepError};
 pub use tree::{Findings, Tree};
 pub use veripb::{Derivation, Installment, Obligation};
+pub(crate) use weighted::Weighted;
 
 /// Changes whenever the same question could get another tree, tally or amount of work.
 pub const VERSION: u32 = 2;

@@ -54,6 +54,9 @@ impl TreeNode {
             weights: vec![0; sites],
             usage: vec![0; sites],
         };
+        for &square in &graph.exempt {
+            node.uncovered[usize::from(square)] = false;
+        }
         for (site, &square) in (0..).zip(&graph.squares) {
             if !graph.instance.allows(square) {
                 node.vacate(graph, site)?;

@@ -105,6 +105,14 @@ impl Stages {
         }
     }
 
+    /// One stage, with these costs.
+    pub fn single(graph: &SiteGraph, costs: Vec<i16>, limit: i32) -> Self {
+        Self {
+            stages: vec![Stage::new(graph, costs, limit)],
+            route_length: 1,
+        }
+    }
+
     pub fn all(&self) -> &[Stage] {
         &self.stages
     }

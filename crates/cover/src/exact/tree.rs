@@ -1,6 +1,6 @@
 //! Branch and bound in stages, with a look ahead at sixteen forks from every node.
 
-use knights_board::{Budget, Cover};
+use knights_board::{Budget, Cover, Square};
 
 use super::{
     Aim, Branch, Decision, Partition,
@@ -84,6 +84,29 @@ impl Tree {
             stages,
             graph,
             aim,
+        }
+    }
+
+    /// A tree of one stage, with these `costs` in reading order, which leaves some squares `exempt`
+    /// from being covered.
+    pub(super) fn weighted(
+        instance: Instance,
+        part: usize,
+        exempt: &[Square],
+        costs: &[u16],
+        limit: u32,
+    ) -> Self {
+        assert!(costs.iter().all(|&cost| cost <= Partition::WHOLE));
+        let mut graph = SiteGraph::new(instance);
+        graph.exempt = exempt.iter().map(|&at| graph.site(at)).collect();
+        let costs = costs.iter().map(|&cost| cost as i16).collect();
+        let stages = Stages::single(&graph, costs, limit.try_into().unwrap_or(i32::MAX));
+        Self {
+            order: None,
+            lookahead: Lookahead::new(&graph, &stages),
+            stages,
+            graph,
+            aim: Aim::Any { part, limit },
         }
     }
 

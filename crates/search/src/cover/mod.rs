@@ -8,6 +8,7 @@ mod heuristic;
 mod heuristics_tests;
 mod local;
 mod published;
+mod relaxation;
 mod rubin;
 mod spec;
 
@@ -15,5 +16,6 @@ pub use auto::Auto;
 pub use exact::{Exact, ExactSpec};
 pub use local::Local;
 pub use published::{Published, published};
+pub use relaxation::relaxation_bound;
 pub use rubin::Rubin;
 pub use spec::{CoverSpec, Target};

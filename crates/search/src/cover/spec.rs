@@ -36,7 +36,7 @@ impl CoverSpec {
     }
 
     /// Refuses a question that is past the limit, contradicts itself or has no answer.
-    pub(super) fn instance(&self) -> Result<Instance, Refusal> {
+    pub fn instance(&self) -> Result<Instance, Refusal> {
         let (board, start) = (self.problem.board, self.from.as_ref().map(Cover::board));
         let instance = Instance::new(self.problem, self.symmetry).map_err(|error| match error {
             InstanceError::TooLarge(_) | InstanceError::NotSquare(_) => {

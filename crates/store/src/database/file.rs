@@ -11,6 +11,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../migrations/01-initial.sql")),
     M::up(include_str!("../../migrations/02-time-left.sql")),
     M::up(include_str!("../../migrations/03-problem-keys.sql")),
+    M::up(include_str!("../../migrations/04-formulas.sql")),
 ];
 
 /// "KNTS", which the first migration writes into the file's header.

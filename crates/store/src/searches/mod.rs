@@ -184,11 +184,12 @@ impl Db<'_> {
         )
     }
 
-    /// The finished searches on a board, either way round.
-    pub fn done_searches(self, board: Board) -> Result<Vec<SearchRow>> {
+    /// The finished searches on a board, either way round, or else on all boards.
+    pub fn done_searches(self, board: Option<Board>) -> Result<Vec<SearchRow>> {
         self.all(
-            "SELECT * FROM searches WHERE stage = 'done' AND (asked_rows, asked_cols) IN (VALUES (?1, ?2), (?2, ?1))",
-            [board.rows(), board.cols()],
+            "SELECT * FROM searches WHERE stage = 'done'
+             AND (?1 IS NULL OR (asked_rows, asked_cols) IN (VALUES (?1, ?2), (?2, ?1)))",
+            [board.map(Board::rows), board.map(Board::cols)],
             search_row,
         )
     }

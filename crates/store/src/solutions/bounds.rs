@@ -1,6 +1,6 @@
 //! For each problem, the smallest solution that is found and the greatest bound that is proved.
 
-use knights_board::{Problem, SolutionClass};
+use knights_board::{BoundFormula, Problem, SolutionClass};
 use knights_model::{Best, Bounds, SearchId, SolutionId};
 
 use crate::{Db, Result, database::db::parsed};
@@ -8,19 +8,28 @@ use crate::{Db, Result, database::db::parsed};
 impl Db<'_> {
     /// Where a problem stands.
     pub fn bounds(self, problem: &Problem) -> Result<Bounds> {
-        let mut lower_bound = 0;
-        for key in problem.bounded_by() {
-            let query =
-                "SELECT coalesce(max(lower_bound), 0) FROM unrefuted_bounds WHERE problem = ?";
-            lower_bound = lower_bound.max(self.value(query, [key])?);
-        }
-        let problem = problem.key();
-        let best = self.best(&problem)?;
+        self.bounds_with(problem, &self.formulas()?)
+    }
+
+    fn bounds_with(self, problem: &Problem, formulas: &[BoundFormula]) -> Result<Bounds> {
+        let best = self.best(&problem.key())?;
+        let by_formulas = formulas.iter().filter_map(|formula| formula.bound(problem));
+        let unrefuted = by_formulas.filter(|&bound| best.is_none_or(|best| bound <= best.size));
         Ok(Bounds {
-            problem,
+            problem: problem.key(),
             best,
-            lower_bound,
+            lower_bound: unrefuted.fold(self.searched_bound(problem)?, u32::max),
         })
+    }
+
+    /// The greatest bound from searches on a problem's own board, or 0.
+    pub fn searched_bound(self, problem: &Problem) -> Result<u32> {
+        let query = "SELECT coalesce(max(lower_bound), 0) FROM unrefuted_bounds WHERE problem = ?";
+        let mut keys = problem.bounded_by().into_iter();
+        keys.try_fold(
+            0,
+            |bound: u32, key| Ok(bound.max(self.value(query, [key])?)),
+        )
     }
 
     /// Where each problem with a best solution stands.
@@ -28,9 +37,10 @@ impl Db<'_> {
         let problems = self.all("SELECT problem FROM best_solutions", [], |row| {
             parsed(row, 0)
         })?;
+        let formulas = self.formulas()?;
         problems
             .iter()
-            .map(|problem| self.bounds(problem))
+            .map(|problem| self.bounds_with(problem, &formulas))
             .collect()
     }
 

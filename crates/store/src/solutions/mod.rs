@@ -3,6 +3,7 @@
 mod bounds;
 mod by_search;
 mod counts;
+mod formulas;
 mod listing;
 
 use std::collections::BTreeMap;

@@ -3,21 +3,28 @@ mod meter;
 mod proof;
 mod tour;
 mod veripb;
+mod windows;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use knights_board::{Board, Cover, CoverClass, CoverProblem, Rule, Symmetry, plural};
 use knights_notation::{MAX_FAULTS, Part, cover_json};
+use rand::seq::SliceRandom;
 use serde_json::{Value, json};
 
-pub use self::{proof::read as read_proof, veripb::refusal};
+pub use self::{
+    proof::read as read_proof,
+    veripb::{bare_formula, refusal},
+    windows::read as read_windows,
+};
 use crate::{
     exit::{self, Exit},
     files,
     listing::{Record, record},
     output::{plain, print_json, print_prose},
     reading::{Found, Reading, file_name},
+    resources::cpus_granted,
 };
 
 /// Judges a certificate.
@@ -27,6 +34,10 @@ type Judge = fn(&Value, &Args) -> Result<Verdict>;
 const CERTIFICATES: &[(&str, Judge)] = &[
     ("bound", bound::judge),
     (knights_cover::exact::Certificate::KIND, proof::check),
+    (
+        knights_cover::windows::WindowCertificate::KIND,
+        windows::check,
+    ),
 ];
 
 /// Verify a cover, a tour or a certificate, and describe it
@@ -120,6 +131,13 @@ impl Args {
         }
     }
 
+    /// Takes out and returns the shards that a spot check leaves alone. They are picked afresh each
+    /// time, so that nobody can know which they will be.
+    fn leave_out<T>(&self, shards: &mut Vec<T>) -> Vec<T> {
+        shards.shuffle(&mut rand::rng());
+        shards.split_off((shards.len() as f64 * self.replay.unwrap_or(1.0)).ceil() as usize)
+    }
+
     fn verdicts(&self) -> Result<Vec<Verdict>> {
         let bytes = files::read(&self.file)?;
         if let Some(object) = knights_notation::read_object(&bytes)
@@ -195,6 +213,18 @@ impl Verdict {
         let lines = self.faults.iter().chain(&self.details);
         let lines: String = lines.map(|line| format!("\n  {}", plain(line))).collect();
         format!("{verdict} {}{lines}", self.title)
+    }
+}
+
+/// Runs a check on a thread for each CPU. An error with the status [`Exit::No`] is a fault in the
+/// proof, and is returned as the inner one.
+fn on_all_threads<T: Send>(check: impl FnOnce() -> Result<T> + Send) -> Result<Result<T, String>> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(cpus_granted() as usize)
+        .stack_size(64 << 20);
+    match pool.build()?.install(check) {
+        Err(fault) if exit::status(&fault) == Exit::No => Ok(Err(fault.to_string())),
+        other => other.map(Ok),
     }
 }
 

@@ -2,16 +2,14 @@
 
 use anyhow::Result;
 use knights_cover::exact::{Certificate, ProofClaim, Replay};
-use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Args, Checker, Verdict, meter::CheckMeter, veripb};
 use crate::{
-    exit::{self, Exit},
+    exit::Exit,
     listing::{cell, record},
-    resources::cpus_granted,
 };
 
 /// What was done about the searches that a certificate rests on.
@@ -47,19 +45,15 @@ pub fn check(document: &Value, args: &Args) -> Result<Verdict> {
         ),
         ..Verdict::new(Certificate::KIND, problem.board)
     };
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(cpus_granted() as usize)
-        .stack_size(64 << 20);
-    let examined = pool.build()?.install(|| {
+    let examined = super::on_all_threads(|| {
         let claim = certificate
             .check()
             .map_err(|fault| Exit::No.because(fault))?;
-        anyhow::Ok((scrutinise(&certificate, &claim, args)?, claim))
-    });
+        Ok((scrutinise(&certificate, &claim, args)?, claim))
+    })?;
     match examined {
         Ok((scrutiny, claim)) => report(&certificate, &claim, &scrutiny, &mut verdict),
-        Err(fault) if exit::status(&fault) == Exit::No => verdict.faults.push(fault.to_string()),
-        Err(error) => return Err(error),
+        Err(fault) => verdict.faults.push(fault),
     }
     Ok(verdict)
 }
@@ -70,13 +64,12 @@ fn scrutinise(certificate: &Certificate, claim: &ProofClaim, args: &Args) -> Res
     if args.with == Some(Checker::Veripb) {
         let name = veripb::version()?;
         let derivation = claim.derivation().map_err(|why| Exit::Usage.because(why))?;
-        scrutiny.veripb = Some((name, veripb::check(certificate.problem, &derivation)?));
+        let formula = veripb::bare_formula(certificate.problem)?;
+        scrutiny.veripb = Some((name, veripb::check(&formula, &derivation)?));
         replays.retain(Replay::is_census);
     }
-    // Picked afresh each time, so that nobody can know which shards will be left alone.
-    replays.shuffle(&mut rand::rng());
-    scrutiny.replayed = (replays.len() as f64 * args.replay.unwrap_or(1.0)).ceil() as usize;
-    scrutiny.trusted = replays.split_off(scrutiny.replayed);
+    scrutiny.trusted = args.leave_out(&mut replays);
+    scrutiny.replayed = replays.len();
     let expected = replays
         .par_iter_mut()
         .map(|replay| replay.prepare() as f64)
@@ -162,17 +155,11 @@ fn report(
             "not listed: {unlisted} classes, which only the shards' results count"
         ));
     }
-    if let Some((name, veripb::Accepted { conclusion, pieces })) = &scrutiny.veripb {
-        say(match conclusion {
-            Some(conclusion) => format!("verified: the lower bound, by {name}: {conclusion}"),
-            None => format!("verified: the lower bound, by {name}, in {pieces} pieces"),
-        });
-        if conclusion.is_none() {
-            say(
-                "trusted: that the pieces match; `knights convert` writes the proof as one file"
-                    .into(),
-            );
-        }
+    if let Some((name, accepted)) = &scrutiny.veripb {
+        accepted
+            .lines("the lower bound", name)
+            .into_iter()
+            .for_each(&mut say);
     }
     if scrutiny.replayed > 0 {
         say("verified: the shards make up each whole search".into());

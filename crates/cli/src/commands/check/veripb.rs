@@ -28,11 +28,29 @@ pub struct Accepted {
     pub pieces: u64,
 }
 
-/// Checks the derivation. If VeriPB rejects it, the error's status is [`Exit::No`].
-pub fn check(problem: CoverProblem, derivation: &Derivation) -> Result<Accepted> {
+impl Accepted {
+    /// What to say of `claim`, which the checker with this `name` accepted.
+    pub fn lines(&self, claim: &str, name: &str) -> Vec<String> {
+        match &self.conclusion {
+            Some(conclusion) => vec![format!("verified: {claim}, by {name}: {conclusion}")],
+            None => vec![
+                format!("verified: {claim}, by {name}, in {} pieces", self.pieces),
+                "trusted: that the pieces match; `knights convert` writes the proof as one file"
+                    .into(),
+            ],
+        }
+    }
+}
+
+/// A board's problem in OPB format.
+pub fn bare_formula(problem: CoverProblem) -> Result<String> {
     let mut formula = Vec::new();
     write_graph(&mut formula, GraphFormat::Opb, problem, None)?;
-    let formula = String::from_utf8(formula)?;
+    Ok(String::from_utf8(formula)?)
+}
+
+/// Checks a derivation from `formula`. If VeriPB rejects it, the error's status is [`Exit::No`].
+pub fn check(formula: &str, derivation: &Derivation) -> Result<Accepted> {
     let meter = CheckMeter::start("checking with VeriPB", derivation.work());
 
     if derivation.work() < WHOLE as f64 {
@@ -40,14 +58,14 @@ pub fn check(problem: CoverProblem, derivation: &Derivation) -> Result<Accepted>
         if files.write_proof(|out| derivation.write(out, &Budget::units(WHOLE)))? {
             let expected = format!("VERIFIED BOUNDS {} <= obj", derivation.lower_bound());
             return Ok(Accepted {
-                conclusion: Some(files.verify(&formula, &expected)?),
+                conclusion: Some(files.verify(formula, &expected)?),
                 pieces: 1,
             });
         }
     }
     let files = ProofFiles::new()?;
     let obligations = files.write_proof(|out| derivation.write_opening(out))?;
-    files.verify(&formula, "VERIFIED BOUNDS")?;
+    files.verify(formula, "VERIFIED BOUNDS")?;
     let (_objective, constraints) = formula.split_once('\n').expect("the objective has a line");
     let pieces = refute(derivation, constraints, obligations, &meter)?;
     Ok(Accepted {

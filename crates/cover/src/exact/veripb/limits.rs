@@ -5,13 +5,15 @@
 
 use std::io::{self, Write};
 
-use knights_board::Symmetry;
+use knights_board::{Board, Symmetry};
 
 use super::{
     limit,
     syntax::{denial, literal, negated, sum},
 };
-use crate::exact::{Branch, Partition, Plan, Tree, graph::Site, node::Choice, partition::Sectors};
+use crate::exact::{
+    Branch, Partition, Plan, Tree, Weighted, graph::Site, node::Choice, partition::Sectors,
+};
 
 const WHOLE: i64 = Partition::WHOLE as i64;
 
@@ -34,17 +36,31 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn of(tree: &Tree, plan: &Plan) -> Self {
-        let (graph, part) = (&tree.graph, plan.aim.first_part());
-        let (board, sectors) = (graph.instance.board(), Sectors::of(graph.instance));
-        let mut limits = Self {
+    fn new(board: Board, part: usize, slack: i64, limit: u32) -> Self {
+        Self {
             part,
             variables: board.squares().map(|at| literal(board, at, true)).collect(),
             steps: Vec::new(),
             results: Vec::new(),
-            slack: graph.len() as i64,
-            floor: i64::from(limit(plan)) + 1,
-        };
+            slack,
+            floor: i64::from(limit) + 1,
+        }
+    }
+
+    /// For a tree with its own costs, whose one limit is what `few` says.
+    pub fn weighted(problem: &Weighted, limit: u32) -> Self {
+        let costs: Linear = problem.costs.iter().map(|&cost| cost.into()).collect();
+        let mut limits = Self::new(problem.instance.board(), 0, costs.iter().sum(), limit);
+        let (label, few) = (limits.label(0), limits.define_few(&costs));
+        limits.steps.push(format!("{label} pol @few0;"));
+        limits.results.push((label, few));
+        limits
+    }
+
+    pub fn of(tree: &Tree, plan: &Plan) -> Self {
+        let (graph, part) = (&tree.graph, plan.aim.first_part());
+        let (board, sectors) = (graph.instance.board(), Sectors::of(graph.instance));
+        let mut limits = Self::new(board, part, graph.len() as i64, limit(plan));
         let mut count = vec![0; graph.len()];
         graph
             .sites_of(part)
@@ -95,16 +111,7 @@ impl Limits {
                 limits.take_least_image(&mix(&[3, 2, 1, 0]), back);
             }
         }
-        let fewer: Linear = count.iter().map(|own| -own).collect();
-        let (slack, floor) = (limits.slack, limits.floor);
-        limits.define(
-            "few",
-            &limits.assumption(),
-            &fewer,
-            1 - floor,
-            [slack, floor],
-            1,
-        );
+        limits.define_few(&count);
         limits.derive_stages(tree, sectors);
         limits
     }
@@ -247,6 +254,14 @@ impl Limits {
             results.push((label, terms + ">= 0"));
         }
         results
+    }
+
+    /// Defines `few` to say that `value` is below the floor, and returns the constraint for that.
+    fn define_few(&mut self, value: &Linear) -> String {
+        let less: Linear = value.iter().map(|by| -by).collect();
+        let (few, slack, floor) = (self.assumption(), self.slack, self.floor);
+        self.define("few", &few, &less, 1 - floor, [slack, floor], 1);
+        format!("{}{slack} ~{few} >= {}", self.terms(&less), 1 - floor)
     }
 
     /// Defines a new variable. If it is true, `linear` ≥ `least`, and if not, `linear` ≤ `least` −

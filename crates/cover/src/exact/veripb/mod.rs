@@ -16,7 +16,7 @@ use std::io::{self, Write};
 use knights_board::{Budget, Cover};
 
 use self::{limits::Limits, refutation::Refutation, syntax::literal};
-use super::{Aim, Branch, Plan, deal};
+use super::{Aim, Branch, Plan, Tree, Weighted, deal};
 use crate::Instance;
 
 const HEADER: &str = "pseudo-Boolean proof version 3.0";
@@ -25,13 +25,23 @@ const HEADER: &str = "pseudo-Boolean proof version 3.0";
 pub struct Derivation {
     instance: Instance,
     /// For each part, the tree that holds no cover.
-    plans: Vec<Plan>,
+    trees: Vec<EmptyTree>,
     cover: Option<Cover>,
+}
+
+/// How to make a tree that holds no cover.
+enum EmptyTree {
+    Planned(Plan),
+    Weighted {
+        problem: Weighted,
+        limit: u32,
+        work: f64,
+    },
 }
 
 /// Branches of one tree that are still to be refuted.
 pub struct Obligation {
-    plan: usize,
+    tree: usize,
     branches: Vec<Branch>,
 }
 
@@ -45,22 +55,44 @@ pub struct Installment {
 }
 
 impl Derivation {
-    pub(super) const fn new(instance: Instance, plans: Vec<Plan>, cover: Option<Cover>) -> Self {
+    pub(super) fn new(instance: Instance, plans: Vec<Plan>, cover: Option<Cover>) -> Self {
         Self {
             instance,
-            plans,
+            trees: plans.into_iter().map(EmptyTree::Planned).collect(),
             cover,
+        }
+    }
+
+    /// That no solution costs less than `floor`.
+    pub(crate) fn weighted(problem: &Weighted, floor: u32) -> Self {
+        let tree = |limit| EmptyTree::Weighted {
+            problem: problem.clone(),
+            limit,
+            work: problem.work(limit),
+        };
+        Self {
+            instance: problem.instance,
+            trees: Vec::from_iter(floor.checked_sub(1).map(tree)),
+            cover: None,
         }
     }
 
     /// The bound that it proves.
     pub fn lower_bound(&self) -> u32 {
-        self.plans.iter().map(|plan| limit(plan) + 1).sum()
+        let floor = |tree: &EmptyTree| match tree {
+            EmptyTree::Planned(plan) => limit(plan) + 1,
+            EmptyTree::Weighted { limit, .. } => limit + 1,
+        };
+        self.trees.iter().map(floor).sum()
     }
 
     /// The estimated work of its trees.
     pub fn work(&self) -> f64 {
-        self.plans.iter().filter_map(Plan::guess).sum()
+        let work = |tree: &EmptyTree| match tree {
+            EmptyTree::Planned(plan) => plan.guess(),
+            EmptyTree::Weighted { work, .. } => Some(*work),
+        };
+        self.trees.iter().filter_map(work).sum()
     }
 
     /// The estimated size of its text.
@@ -72,9 +104,8 @@ impl Derivation {
     /// with the text unfinished, if the budget ends first.
     pub fn write(&self, out: &mut dyn Write, budget: &Budget) -> io::Result<bool> {
         writeln!(out, "{HEADER}")?;
-        for plan in &self.plans {
-            let mut tree = plan.tree(self.instance);
-            let limits = Limits::of(&tree, plan);
+        for tree in &self.trees {
+            let (mut tree, limits) = self.make(tree);
             limits.derive(out)?;
             let mut refutation = Refutation::new(&mut tree, &limits, out);
             if !refutation
@@ -85,7 +116,7 @@ impl Derivation {
             }
             limits.conclude(out)?;
         }
-        if let [_, _] = self.plans[..] {
+        if let [_, _] = self.trees[..] {
             writeln!(out, "pol @floor0 @floor1 +;")?;
         }
         self.write_bounds(out, self.lower_bound())?;
@@ -96,15 +127,16 @@ impl Derivation {
     /// checks the cover. Returns what is then left to refute.
     pub fn write_opening(&self, out: &mut dyn Write) -> io::Result<Vec<Obligation>> {
         writeln!(out, "{HEADER}")?;
-        for plan in &self.plans {
-            Limits::of(&plan.tree(self.instance), plan).derive(out)?;
+        for tree in &self.trees {
+            let (_, limits) = self.make(tree);
+            limits.derive(out)?;
         }
         self.write_bounds(out, 0)?;
-        let whole = |plan| Obligation {
-            plan,
+        let whole = |tree| Obligation {
+            tree,
             branches: vec![Branch::ROOT],
         };
-        Ok((0..self.plans.len()).map(whole).collect())
+        Ok((0..self.trees.len()).map(whole).collect())
     }
 
     /// Writes a piece that gets as far with `obligation` as the budget allows. It concludes that
@@ -115,9 +147,7 @@ impl Derivation {
         out: &mut dyn Write,
         budget: &Budget,
     ) -> io::Result<Installment> {
-        let plan = &self.plans[obligation.plan];
-        let mut tree = plan.tree(self.instance);
-        let limits = Limits::of(&tree, plan);
+        let (mut tree, limits) = self.make(&self.trees[obligation.tree]);
         writeln!(out, "{HEADER}")?;
         let (mut refutation, mut rest) = (Refutation::new(&mut tree, &limits, out), Vec::new());
         for (at, branch) in obligation.branches.iter().enumerate() {
@@ -127,11 +157,24 @@ impl Derivation {
         write_end(out, "UNSAT")?;
         let premises = limits.premises(&tree, &obligation.branches, &rest);
         let obligation = |branches| Obligation {
-            plan: obligation.plan,
+            tree: obligation.tree,
             branches,
         };
         let rest = deal(&rest, 2).map(obligation).collect();
         Ok(Installment { premises, rest })
+    }
+
+    fn make(&self, tree: &EmptyTree) -> (Tree, Limits) {
+        match tree {
+            EmptyTree::Planned(plan) => {
+                let tree = plan.tree(self.instance);
+                let limits = Limits::of(&tree, plan);
+                (tree, limits)
+            }
+            &EmptyTree::Weighted {
+                ref problem, limit, ..
+            } => (problem.tree(limit), Limits::weighted(problem, limit)),
+        }
     }
 
     fn write_bounds(&self, out: &mut dyn Write, lower: u32) -> io::Result<()> {

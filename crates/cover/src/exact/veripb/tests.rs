@@ -92,8 +92,10 @@ fn random_boards_are_verified_whole_and_in_pieces_with_any_partition() {
             return;
         }
         let mut derivation = derivation(instance);
-        for plan in &mut derivation.plans {
-            plan.partition = random_partition(instance, rng);
+        for tree in &mut derivation.trees {
+            if let EmptyTree::Planned(plan) = tree {
+                plan.partition = random_partition(instance, rng);
+            }
         }
         assert_eq!(
             verdict(&derivation),

@@ -1,0 +1,39 @@
+//! Lower bounds for every board at once, and for the infinite board.
+//!
+//! A [`Window`] puts a weight on each square of a small box, and the proof tree finds the least
+//! weight that the knights of a cover can have there. Copies of the windows in a [`WindowSet`] add
+//! up to the same weight on every square of a board, so their minima add up to a bound on its
+//! knights. A [`Tuner`] chooses the weights. `docs/density.md` has the proof.
+//!
+//! ```
+//! use knights_board::{Budget, Rule};
+//! use knights_cover::{exact::Branch, windows::{Density, Tuner}};
+//!
+//! let (mut set, _) = Tuner::new(Rule::Total).propose(Density::ZERO).unwrap();
+//! while let Some(window) = set.unproved(false) {
+//!     let descent = window.descend(vec![Branch::ROOT], window.total(), &Budget::unlimited());
+//!     set.minima.push(descent.floor);
+//! }
+//! assert_eq!(set.density().to_string(), "0.125");
+//! ```
+
+mod certificate;
+mod density;
+mod set;
+#[cfg(test)]
+mod tests;
+mod tuner;
+mod window;
+
+pub use certificate::WindowCertificate;
+pub use density::Density;
+pub use set::WindowSet;
+pub use tuner::Tuner;
+pub use window::{Descent, Window};
+
+/// The most rows or columns that a move crosses.
+fn reach() -> u32 {
+    let offsets = knights_board::Move::ALL.map(|step| step.offset());
+    let spans = offsets.map(|(down, right)| down.unsigned_abs().max(right.unsigned_abs()));
+    spans.into_iter().fold(0, u32::max)
+}

@@ -1,0 +1,193 @@
+//! `density` and `cover --method windows`. A rule has one search, whose windows serve every board.
+//! What is asked of it, a density or a board's bound, is only its goal.
+
+mod goal;
+mod shard;
+mod state;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use knights_board::{Board, BoundFormula, Problem, Rule};
+use knights_cover::windows::{Density, WindowCertificate, WindowSet};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub use self::goal::WindowsGoal;
+use self::{
+    shard::{WindowsBrief, WindowsShard, WindowsTally},
+    state::WindowsState,
+};
+use crate::{
+    Answer, Context, Demand, Description, DetailTable, Kind, Malformed, Outcome, Refusal, Report,
+    SearchCommand, Slice, Status, StoredCovers, Summary, WindowsAnswer,
+};
+
+/// Proves the minima of better and better windows.
+pub struct Windows;
+
+/// The spec of a [`Windows`] search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WindowsSpec {
+    /// The rule of the covers.
+    pub rule: Rule,
+}
+
+impl Kind for Windows {
+    const NAME: &'static str = "density/windows";
+    const COMMAND: SearchCommand = SearchCommand::Density;
+    const FORMAT: u32 = 1;
+    const KERNEL: u32 = knights_cover::exact::VERSION;
+
+    type Spec = WindowsSpec;
+    type Goal = WindowsGoal;
+    type State = WindowsState;
+    type Shard = WindowsShard;
+    type Brief = WindowsBrief;
+    type Tally = WindowsTally;
+
+    fn problem(_: &WindowsSpec) -> Problem {
+        Problem::Infinite
+    }
+
+    fn describe(spec: &WindowsSpec, _: Board) -> Description {
+        Description::new("windows").with((spec.rule != Rule::Plain).then_some(spec.rule))
+    }
+
+    fn begin(
+        spec: &WindowsSpec,
+        _: &[(WindowsSpec, WindowsState)],
+    ) -> Result<WindowsState, Refusal> {
+        Ok(WindowsState::new(spec.rule))
+    }
+
+    fn plan(
+        _: &WindowsSpec,
+        state: &mut WindowsState,
+        context: &Context<WindowsGoal>,
+    ) -> Vec<WindowsShard> {
+        if context.outstanding > 0 {
+            return Vec::new();
+        }
+        state.conclude();
+        if context.goal.status(state) != Status::Searching {
+            return Vec::new();
+        }
+        state.start(context.goal.next_attempt(state));
+        vec![
+            state
+                .attempt
+                .as_ref()
+                .map_or(WindowsShard::Tune, |_| WindowsShard::whole_tree()),
+        ]
+    }
+
+    fn brief(
+        _: &WindowsSpec,
+        state: &WindowsState,
+        shard: &WindowsShard,
+        _: &Context<WindowsGoal>,
+        _: &dyn StoredCovers,
+    ) -> WindowsBrief {
+        match shard {
+            WindowsShard::Tune => WindowsBrief::Tune(state.tuner.clone(), state.density()),
+            WindowsShard::Search(_) => WindowsBrief::Search(state.attempt.clone()),
+        }
+    }
+
+    fn run(
+        _: &WindowsSpec,
+        shard: &WindowsShard,
+        brief: &WindowsBrief,
+        slice: &mut Slice,
+    ) -> Option<Outcome<Self>> {
+        Some(shard.run(brief, slice))
+    }
+
+    fn absorb(
+        spec: &WindowsSpec,
+        state: &mut WindowsState,
+        report: Report<Self>,
+    ) -> Result<(), Malformed> {
+        match (report.shard, report.tally) {
+            (WindowsShard::Tune, WindowsTally::Tuned(tuner, attempt)) => {
+                state.take_proposal(spec.rule, tuner, attempt, report.remainder.len())
+            }
+            (WindowsShard::Search(_), WindowsTally::Searched { floor, placements }) => {
+                state.lower(floor, placements, report.remainder.len())
+            }
+            _ => Err(Malformed("the tally is for another sort of shard".into())),
+        }
+    }
+
+    fn status(_: &WindowsSpec, state: &WindowsState, context: &Context<WindowsGoal>) -> Status {
+        context.goal.status(state)
+    }
+
+    fn summary(
+        spec: &WindowsSpec,
+        state: &WindowsState,
+        context: &Context<WindowsGoal>,
+    ) -> Summary {
+        let (rule, density, problem) =
+            (spec.rule, state.density(), context.goal.problem(spec.rule));
+        let mut headline = match Density::best_pattern(rule) {
+            _ if state.sets.is_empty() => "no bound yet".into(),
+            best if best == density => format!("density {density}, proved optimal"),
+            _ => format!("density at least {density}, proved"),
+        };
+        let bound = problem.map(|problem| (problem, state.bound(problem)));
+        if let Some((problem, bound @ 1..)) = bound {
+            headline += &format!("; at least {bound} knights on {problem}");
+        }
+        let row = |set: &WindowSet| {
+            let has_edges = set.unproved(true).is_none();
+            vec![
+                json!(set.side()),
+                json!(set.density().to_string()),
+                json!(has_edges),
+            ]
+        };
+        let answer = WindowsAnswer {
+            rule,
+            density,
+            problem,
+            set: state.best_for(problem).cloned(),
+        };
+        Summary::new(headline, Answer::Windows(answer)).table(DetailTable {
+            name: "windows".into(),
+            columns: ["side", "lower_bound", "edges"].map(String::from).into(),
+            rows: state.sets.iter().map(row).collect(),
+        })
+    }
+
+    fn endless(goal: &WindowsGoal) -> bool {
+        goal.is_endless()
+    }
+
+    fn demand(_: &WindowsSpec, _: &WindowsShard) -> Demand {
+        Demand {
+            memo_bytes: 0,
+            slice_bytes: 32 << 20,
+            least_time: Duration::from_millis(250),
+        }
+    }
+
+    fn replayable(shard: &WindowsShard) -> bool {
+        matches!(shard, WindowsShard::Search(_))
+    }
+
+    fn formulas(_: &WindowsSpec, state: &WindowsState) -> Vec<BoundFormula> {
+        state.sets.iter().flat_map(WindowSet::formulas).collect()
+    }
+
+    fn certificate(
+        _: &WindowsSpec,
+        state: &WindowsState,
+        _: &Context<WindowsGoal>,
+        _: &dyn StoredCovers,
+    ) -> Option<Value> {
+        serde_json::to_value(WindowCertificate::new(state.best_for(None)?.clone(), None)).ok()
+    }
+}
