@@ -101,6 +101,8 @@ fn decoration_does_not_hide_a_list() {
         ("", "$r,$c", ";", ""),
         ("", "$r $c", ", ", ""),
         ("(", "($r . $c)", " ", ")"),
+        ("(", "($r,.,$c)", ",", ")"),
+        ("12\n", "$r $c", "\n", ""),
         ("Path = [", "$r/$c", ", ", "]."),
         ("%@ P = [", "$r-$c", ",", "] ;"),
         ("Just [", "($r,$c)", ",", "]"),
@@ -157,6 +159,7 @@ fn decoration_does_not_hide_a_matrix() {
         "    a  b  c  d\n  ____________\n3|  1  4  7 10\n2| 12  9  2  5\n1|  3  6 11  8\n",
         "| -1- | 4 | 7 | 10 |\n| end | 9 | 2 | 5 |\n| 3 | 6 | 11 | 8 |\n",
         "start 4 7 10\nend 9 2 5\n3 6 11 8\n",
+        "\x1b[1;31m 1\x1b[0m  4  7 10\n12  9  2  5\n 3  6 11  8\n",
         "1* 4 7 10\n12* 9 2 5\n3 6 11 8\n",
         "1 4 7 10\n12 9 2 5\n3 6 11 8\nColumn sums: 16 19 20 23\n",
         "Solution: 1\n1 4 7 10\n12 9 2 5\n3 6 11 8\n\n42\n",
@@ -242,6 +245,10 @@ fn a_cover_is_read_from_a_solver() {
             listed.replace("x_b3 1", "x_b3 0.5"),
             "line 7 does not give x_b3",
         ),
+        (
+            listed.replace("x_b3 1", "x_b3;0,5"),
+            "line 7 does not give x_b3",
+        ),
         (listed.repeat(2), "line 21 gives x_a4 again"),
         (sparse[1].clone(), "--board"),
     ] {
@@ -292,6 +299,18 @@ fn several_boards_are_never_taken_for_one() {
         (
             "... .....\nNNN .NN..\n.N. .NN..\n    .....\n".into(),
             [small, COVER],
+        ),
+        (
+            ". . .\t. . . . .\nN N N\t. N N . .\n. N .\t. N N . .\n\t. . . . .\n".into(),
+            [small, COVER],
+        ),
+        (
+            "...|.....\nNNN|.NN..\n.N.|.NN..\n   |.....\n".into(),
+            [small, COVER],
+        ),
+        (
+            ".....,...\n.NN..,NNN\n.NN..,.N.\n.....,\n".into(),
+            [COVER, small],
         ),
         (
             "ooo . ooooo\nXXX . oXXoo\noXo . oXXoo\n..... ooooo\n".into(),

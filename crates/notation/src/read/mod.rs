@@ -9,7 +9,7 @@ mod line;
 mod list;
 mod walk;
 
-use knights_board::{Board, Cover, ParseError, Rule, Shape, Tour};
+use knights_board::{Board, Cover, CoverProblem, ParseError, Rule, Shape, Tour};
 
 use self::{
     given::Given,
@@ -71,6 +71,23 @@ impl Document {
             Self::Cover { cover, .. } => cover.board(),
             Self::Tour { shape, .. } | Self::WrongTour { shape, .. } => shape.board(),
         }
+    }
+
+    /// Whether it is a tour or a plain cover, of more than the one row that any scrap could fill.
+    fn is_solution(&self) -> bool {
+        let board = self.board();
+        board.rows() > 1
+            && match *self {
+                Self::Cover {
+                    ref cover, torus, ..
+                } => CoverProblem {
+                    torus,
+                    ..CoverProblem::plain(board)
+                }
+                .accepts(cover),
+                Self::Tour { .. } => true,
+                Self::WrongTour { .. } => false,
+            }
     }
 }
 
@@ -175,7 +192,11 @@ fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
             "this is not a text form of a cover or tour: pictures, sounds and workbooks are not read, so save it as text or CSV"
         );
     }
-    Ok(text)
+    // Programs often keep their colours when their output goes to a file.
+    Ok(match text.contains('\x1b') {
+        true => anstream::adapter::strip_str(&text).to_string().into(),
+        false => text,
+    })
 }
 
 /// The start of a user's text, short enough for a message.

@@ -1,5 +1,7 @@
 //! A line of a grid as its cells.
 
+use std::collections::HashSet;
+
 use crate::read::grid::signs::are_signs;
 
 /// A word of a row, or the nothing between two delimiters.
@@ -164,14 +166,21 @@ impl<'a> GridRow<'a> {
             .first()
             .is_some_and(|first| wrong.iter().all(|c| c == first));
         let is_mostly_squares = 2 * self.strays().count() < words.len();
+        let letters = || words.iter().flat_map(|word| word.chars());
+        let is_drawn_like_other = || {
+            let alphabet: HashSet<_> = others
+                .iter()
+                .chain(&["N."])
+                .flat_map(|word| word.chars())
+                .collect();
+            let signs = letters().filter(|c| alphabet.contains(c)).count();
+            signs > 2 && 2 * signs > letters().count() && 2 * signs >= other.width()
+        };
         match (&words[..], &others[..]) {
-            ([word], [other]) => {
-                let length = word.chars().count();
-                length > 2
-                    && (is_one_sign && length == other.chars().count()
-                        || !has_numbers
-                            && other.len() > 2
-                            && (1..length.div_ceil(3)).contains(&wrong.len()))
+            _ if !has_numbers && is_drawn_like_other() => true,
+            ([_], [other]) => {
+                let length = letters().count();
+                is_one_sign && length > 2 && length == other.chars().count()
             }
             _ if words.len() < 3 || is_count(self.words().skip(1).map_while(number)) => false,
             _ if words.len() == others.len() => is_mostly_squares || is_one_sign,

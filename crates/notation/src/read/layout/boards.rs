@@ -3,8 +3,6 @@
 //! The layout only suggests where one board ends and the next begins. A cut is made where it gives
 //! valid solutions, and where that does not settle it, the user is asked.
 
-use knights_board::CoverProblem;
-
 use crate::read::{
     Document, Part, ReadError, Result,
     given::Given,
@@ -25,7 +23,6 @@ pub struct Candidate<'a> {
     /// The number of the last line.
     pub last: usize,
     pub part: Part,
-    /// Whether it is a tour or a cover, of more than the one row that any scrap could fill.
     pub is_solution: bool,
     pub purpose: Purpose,
 }
@@ -162,17 +159,7 @@ impl Cutter<'_> {
     }
 
     fn reading<'a>(self, lines: &[TextLine<'a>], part: Part) -> Candidate<'a> {
-        let is_solution = match &part.document {
-            Ok(Document::Tour { tour, .. }) => tour.board.rows() > 1,
-            Ok(Document::Cover { cover, torus, .. }) => {
-                let problem = CoverProblem {
-                    torus: *torus,
-                    ..CoverProblem::plain(cover.board())
-                };
-                cover.board().rows() > 1 && problem.accepts(cover)
-            }
-            _ => false,
-        };
+        let is_solution = part.document.as_ref().is_ok_and(Document::is_solution);
         let purpose =
             if !is_solution && self.given.kind.is_none() && self.is_slight(lines, &part.document) {
                 Purpose::Slight
@@ -200,8 +187,8 @@ impl Cutter<'_> {
             Form::Grid => lines.len() == 1 && !is_walk && !digits::are_digits(lines, self.given),
             Form::Worded(_) => !is_walk,
             Form::Names | Form::Pairs => {
-                let (squares, words) = cuts::squares_and_words(self.form, lines[0].text);
-                lines.len() < 3 && squares < 3 || words > 0 && document.is_err()
+                let (squares, words) = self.form.squares_and_words(lines[0].text);
+                lines.len() < 3 && squares < 3 || !words.is_empty() && document.is_err()
             }
             _ => false,
         }

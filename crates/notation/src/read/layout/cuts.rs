@@ -1,37 +1,32 @@
 //! The lines at which a paragraph could be cut.
 
 use crate::read::{
-    grid::row::{GridRow, is_square},
-    layout::form::Form,
-    line::TextLine,
-    list::{names, pairs::pairs_in},
+    grid::row::GridRow, layout::form::Form, line::TextLine, list::digits::are_all_digits,
 };
 
 /// The lines above a paragraph's body, the body, and the lines below it, if any of those could be a
 /// title or a note: a count over a grid, or a sentence that names a square or two.
 pub fn margins<'a, 'b>(form: Form, lines: &'b [TextLine<'a>]) -> Option<[&'b [TextLine<'a>]; 3]> {
+    let middle = &lines[lines.len() / 2];
     let is_count = |line: &TextLine| {
         let row = GridRow::new(line.text);
         matches!(row.width(), 1 | 2)
-            && row
-                .words()
-                .all(|word| is_square(word) && word.chars().all(char::is_alphanumeric))
+            && row.words().all(are_all_digits)
+            && row.width() < GridRow::new(middle.text).width()
     };
-    let measure = |line: &TextLine| squares_and_words(form, line.text);
-    let middle = &lines[lines.len() / 2];
+    let measure = |line: &TextLine| {
+        let (squares, words) = form.squares_and_words(line.text);
+        (squares, words.len())
+    };
     // A whole list may be on one line, between a title and a note.
-    let long = || {
-        lines
+    let usual_words = (form != Form::Grid).then(|| {
+        let long = lines
             .iter()
             .take(3)
             .map(measure)
-            .find(|&(squares, _)| squares > 2)
-    };
-    let usual_words = match form {
-        Form::Grid if is_count(middle) => return None,
-        Form::Grid => None,
-        _ => Some(long().unwrap_or_else(|| measure(middle)).1),
-    };
+            .find(|&(squares, _)| squares > 2);
+        long.unwrap_or_else(|| measure(middle)).1
+    });
     let is_margin = |line: &&TextLine| match usual_words {
         None => is_count(line),
         Some(usual) => matches!(measure(line), (..=2, words @ 1..) if words != usual),
@@ -56,19 +51,4 @@ pub fn stacked<'a, 'b>(form: Form, lines: &'b [TextLine<'a>]) -> Vec<&'b [TextLi
     }
     pieces.push(&lines[start..]);
     pieces
-}
-
-/// How many squares a line of a list has, and how many words beside them.
-pub fn squares_and_words(form: Form, line: &str) -> (usize, usize) {
-    match form {
-        Form::Names => {
-            let mut names = Vec::new();
-            let words = names::push_names(line, &mut names);
-            (names.len(), words)
-        }
-        _ => (
-            pairs_in(line).map_or(1, |pairs| pairs.len()),
-            names::words(line).count(),
-        ),
-    }
 }

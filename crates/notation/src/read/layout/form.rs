@@ -1,9 +1,11 @@
 //! The form of a line, told from that line alone, and the reader for each form.
 
+use std::collections::BTreeSet;
+
 use knights_board::Board;
 
 use crate::read::{
-    Document, Result,
+    Document, Result, excerpt,
     given::{self, Given, Subject},
     grid::{
         cover, matrix,
@@ -19,6 +21,7 @@ use crate::read::{
         pairs::{self, numbers_in, pairs_in},
         variables,
     },
+    refuse,
 };
 
 /// What a line holds.
@@ -101,8 +104,8 @@ impl Form {
         match self {
             Self::Heading if given.kind == Some(Subject::Tour) => digits::read(&[], given),
             Self::Heading => names::read(&[], given),
-            Self::Names => names::read(lines, given),
-            Self::Pairs => pairs::read(lines, given),
+            Self::Names => self.one_list(lines, names::read(lines, given)?),
+            Self::Pairs => self.one_list(lines, pairs::read(lines, given)?),
             Self::Worded(_) => numbers::worded(lines, given),
             Self::Fen => fen::read(lines[0].text, given),
             Self::Variable => variables::read(lines, given),
@@ -120,6 +123,41 @@ impl Form {
                 }
             }
         }
+    }
+
+    /// Refuses a cover whose lines are worded differently. A square from a title or a note would
+    /// spoil a tour, but to a cover it is one more knight.
+    fn one_list(self, lines: &[TextLine], list: Document) -> Result<Document> {
+        if !matches!(list, Document::Cover { .. }) {
+            return Ok(list);
+        }
+        let (squares, label) = self.squares_and_words(lines[0].text);
+        let differs = |line: &&TextLine| {
+            let words = self.squares_and_words(line.text).1;
+            // A long list may be wrapped under its label.
+            words != label && !(words.is_empty() && squares > 2)
+        };
+        if let Some(other) = lines[1..].iter().find(differs) {
+            refuse!(
+                "lines {} ({}) and {} ({}) may not both list knights: put # before a title or a note, or remove the words",
+                lines[0].number,
+                excerpt(lines[0].text),
+                other.number,
+                excerpt(other.text)
+            );
+        }
+        Ok(list)
+    }
+
+    /// How many squares a line of a list has, and the words beside them without their numbers.
+    pub fn squares_and_words(self, line: &str) -> (usize, BTreeSet<&str>) {
+        let squares = match self {
+            Self::Names => names_in(line).len(),
+            _ => pairs_in(line).map_or(1, |pairs| pairs.len()),
+        };
+        let words = names::other_words(line)
+            .map(|word| word.trim_end_matches(|c: char| !c.is_alphabetic()));
+        (squares, words.collect())
     }
 
     /// Whether lines of this form make a paragraph.

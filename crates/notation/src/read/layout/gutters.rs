@@ -1,5 +1,7 @@
 //! Grids side by side. A gutter is a blank strip through all the rows that is wider than the usual
-//! space between squares, or in a spreadsheet an empty column.
+//! space between squares, or in a spreadsheet an empty column, or a delimiter between whole rows.
+
+use std::collections::BTreeMap;
 
 use crate::read::{
     grid::{cover::blanks_are_empty_cells, row::GridRow, table::Table},
@@ -65,8 +67,37 @@ impl Columns {
     }
 }
 
+/// The grids whose rows each fill one cell, as `paste` joins them.
+fn pasted<'a>(lines: &[TextLine<'a>]) -> Option<Vec<Vec<TextLine<'a>>>> {
+    let mut pieces = BTreeMap::<_, Vec<_>>::new();
+    for line in lines {
+        for (at, text) in line.text.split([',', ';', '\t', '|']).enumerate() {
+            let row = GridRow::new(text);
+            if row.is_row() {
+                pieces
+                    .entry(at)
+                    .or_default()
+                    .push(TextLine { text, ..*line });
+            } else if row.width() > 0 {
+                return None;
+            }
+        }
+        if pieces.len() < 2 {
+            return None;
+        }
+    }
+    Some(pieces.into_values().collect())
+}
+
 /// The grids between the gutters, if there are any.
 pub fn cut<'a>(lines: &[TextLine<'a>]) -> Option<Vec<Vec<TextLine<'a>>>> {
+    if lines.len() < 2 {
+        return None;
+    }
+    pasted(lines).or_else(|| spaced(lines))
+}
+
+fn spaced<'a>(lines: &[TextLine<'a>]) -> Option<Vec<Vec<TextLine<'a>>>> {
     let holds = |sign| lines.iter().any(|line| line.text.contains(sign));
     let delimiters = [',', ';', '\t'];
     let dots_are_spaces = holds('o') && holds('X');
@@ -75,10 +106,7 @@ pub fn cut<'a>(lines: &[TextLine<'a>]) -> Option<Vec<Vec<TextLine<'a>>>> {
             .iter()
             .any(|line| line.text.trim_matches(delimiters).contains(delimiters));
     let rows = lines.iter().map(|line| GridRow::new(line.text));
-    if lines.len() < 2
-        || !are_cells && !dots_are_spaces && !holds(' ')
-        || are_cells && blanks_are_empty_cells(rows)
-    {
+    if !are_cells && !dots_are_spaces && !holds(' ') || are_cells && blanks_are_empty_cells(rows) {
         return None;
     }
     let columns = Columns {

@@ -11,10 +11,7 @@ use crate::read::{
 
 /// Chess names such as `a1 b3`, `1. Na1 2. Nb3` and `a1->b3`.
 pub fn read(lines: &[TextLine], given: &Given) -> Result<Document> {
-    let mut names = Vec::new();
-    lines
-        .iter()
-        .for_each(|line| _ = push_names(line.text, &mut names));
+    let names: Vec<_> = lines.iter().flat_map(|line| names_in(line.text)).collect();
     named(&names, given)
 }
 
@@ -42,7 +39,7 @@ pub fn placed(names: &[&str]) -> Result<(Board, Vec<Square>)> {
     Ok((span(squares.iter().copied())?, squares))
 }
 
-pub fn words(line: &str) -> impl Iterator<Item = &str> {
+fn words(line: &str) -> impl Iterator<Item = &str> {
     let words = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     words.filter(|word| word.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
@@ -83,28 +80,18 @@ pub fn has_only_names(line: &str) -> bool {
         && !start.contains([':', '='])
 }
 
-/// Adds the names on a line, and returns how many other words it has.
-pub fn push_names<'a>(line: &'a str, names: &mut Vec<&'a str>) -> usize {
-    let before = names.len();
-    let others = words(line)
-        .filter(|word| names_of(word).map(|more| names.extend(more)).is_none())
-        .count();
-    // Among words, something like `run1` is one more word.
-    let is_long = |name: &&str| name.bytes().take_while(u8::is_ascii_alphabetic).count() > 2;
-    let long = names[before..]
-        .iter()
-        .copied()
-        .filter(is_long)
-        .take(3)
-        .count();
-    if matches!(long, 1 | 2) && (others > 0 || line.contains([':', '='])) {
-        return others + names.extract_if(before.., |name| is_long(name)).count();
-    }
-    others
+/// The words of a line that are no names.
+pub fn other_words(line: &str) -> impl Iterator<Item = &str> {
+    words(line).filter(|word| names_of(word).is_none())
 }
 
 pub fn names_in(line: &str) -> Vec<&str> {
-    let mut names = Vec::new();
-    push_names(line, &mut names);
+    let mut names: Vec<_> = words(line).filter_map(names_of).flatten().collect();
+    // Among words, something like `run1` is one more word.
+    let is_long = |name: &str| name.bytes().take_while(u8::is_ascii_alphabetic).count() > 2;
+    let long = names.iter().filter(|name| is_long(name)).take(3).count();
+    if matches!(long, 1 | 2) && (line.contains([':', '=']) || other_words(line).next().is_some()) {
+        names.retain(|name| !is_long(name));
+    }
     names
 }

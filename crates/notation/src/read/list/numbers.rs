@@ -103,12 +103,26 @@ fn steps(mut rows: Vec<Vec<u32>>, given: &Given) -> Option<Result<Document>> {
     let numbers = rows.concat();
     match (rows[0].len(), chains(&rows)) {
         (1, _) | (2, true) if is_long => Some(places(&numbers, false, given)),
-        (2, false) | (4, true) => Some(pairs::paired(numbers.as_chunks().0, given)),
+        (2, false) | (4, true) => Some(rows_and_columns(numbers.as_chunks().0, given)),
         _ => None,
     }
 }
 
-/// Squares by their place in reading order, from 1, or from 0 if there is a 0.
+/// Bare pairs, which programs often start with the board's size.
+fn rows_and_columns(pairs: &[[u32; 2]], given: &Given) -> Result<Document> {
+    match (pairs::paired(pairs, given)?, pairs[0]) {
+        (Document::Cover { cover, .. }, [rows, cols])
+            if Board::checked(rows, cols) == Some(cover.board()) =>
+        {
+            refuse!(
+                "the first pair, {rows} {cols}, could be the board's size or a knight: remove it, or move it down the list"
+            )
+        }
+        (list, _) => Ok(list),
+    }
+}
+
+/// Squares by their place in reading order.
 fn places(mut numbers: &[u32], is_column: bool, given: &Given) -> Result<Document> {
     let Some(board) = given.board else {
         refuse!(
@@ -116,7 +130,6 @@ fn places(mut numbers: &[u32], is_column: bool, given: &Given) -> Result<Documen
             numbers.len()
         );
     };
-    let mut given = given.clone();
     let could_be_tour =
         given.kind != Some(Subject::Cover) && 2 * numbers.len() > board.area().max(24) - 2;
     if let Some((&count, rest)) = numbers
@@ -132,7 +145,29 @@ fn places(mut numbers: &[u32], is_column: bool, given: &Given) -> Result<Documen
             );
         }
     }
-    let first = u32::from(!numbers.contains(&0));
+    match is_column {
+        // PACE and TSPLIB count from 1.
+        true => counted_from(
+            u32::from(!numbers.contains(&0)),
+            numbers,
+            true,
+            board,
+            given,
+        ),
+        false => squares::from_0_or_1(numbers, |first| {
+            counted_from(first, numbers, false, board, given)
+        }),
+    }
+}
+
+fn counted_from(
+    first: u32,
+    numbers: &[u32],
+    is_column: bool,
+    board: Board,
+    given: &Given,
+) -> Result<Document> {
+    let mut given = given.clone();
     if let Some(place) = numbers
         .iter()
         .find(|&&place| (place - first) as usize >= board.area())

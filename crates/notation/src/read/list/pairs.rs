@@ -9,7 +9,7 @@ use crate::read::{
     line::TextLine,
     list::{
         brackets,
-        squares::{list, span},
+        squares::{from_0_or_1, list, span},
     },
     refuse,
 };
@@ -26,12 +26,16 @@ pub fn pair(text: &str) -> Option<[u32; 2]> {
     let mut numbers = numbers_in(text);
     let pair = [numbers.next()?, numbers.next()?];
     let is_signed = |(at, _)| !text[..at].ends_with(char::is_numeric);
+    let mut words = text
+        .split([' ', ',', ';', '\t'])
+        .filter(|word| !word.is_empty());
+    let is_dotted = words.nth(1) == Some(".");
     let is_plain = numbers.next().is_none()
         && text.matches([',', ';', '\t']).count()
-            <= 1 + usize::from(text.trim_end().ends_with(','))
+            <= 1 + usize::from(is_dotted || text.trim_end().ends_with(','))
         && !text.contains(['#', '*', '|'])
         && !text.match_indices('-').any(is_signed)
-        && (!text.contains('.') || text.contains(" . "));
+        && (!text.contains('.') || is_dotted);
     is_plain.then_some(pair)
 }
 
@@ -74,9 +78,14 @@ pub fn read(lines: &[TextLine], given: &Given) -> Result<Document> {
     paired(&lines.iter().flat_map(on_line).collect::<Vec<_>>(), given)
 }
 
-/// The cover or tour through these rows and columns, which count from 1, or from 0 if there is a 0.
+/// The cover or tour through these rows and columns.
 pub fn paired(pairs: &[[u32; 2]], given: &Given) -> Result<Document> {
-    let first = u32::from(!pairs.as_flattened().contains(&0));
+    from_0_or_1(pairs.as_flattened(), |first| {
+        counted_from(first, pairs, given)
+    })
+}
+
+fn counted_from(first: u32, pairs: &[[u32; 2]], given: &Given) -> Result<Document> {
     let squares: Vec<_> = pairs
         .iter()
         .map(|[row, col]| Square::new(row - first, col - first))

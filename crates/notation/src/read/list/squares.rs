@@ -29,6 +29,20 @@ pub fn knight_moves(squares: &[Square]) -> usize {
         .count()
 }
 
+/// Reads `numbers` as counted from 0 if they have a 0, and otherwise from 1. Good covers keep off the
+/// edges, though, so a list that is a cover only when counted from 0 is read in that way.
+pub fn from_0_or_1(numbers: &[u32], read: impl Fn(u32) -> Result<Document>) -> Result<Document> {
+    if numbers.contains(&0) {
+        return read(0);
+    }
+    match read(1)? {
+        cover @ Document::Cover { .. } if !cover.is_solution() => {
+            Ok(read(0).ok().filter(Document::is_solution).unwrap_or(cover))
+        }
+        other => Ok(other),
+    }
+}
+
 /// A list is a tour if it mostly goes by knight's moves, or is too long to be meant as a cover.
 pub fn list(board: Board, mut squares: Vec<Square>, given: &Given) -> Result<Document> {
     let joints = || squares.get(1..).unwrap_or_default().chunks_exact(2);

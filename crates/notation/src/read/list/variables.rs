@@ -34,6 +34,11 @@ pub fn is_constraint(line: &str) -> bool {
 /// The number after a variable's name, except where a solver has its own layout.
 fn value(line: &str, after_name: &str) -> Option<f64> {
     let is_space = |c: char| c.is_whitespace() || ",;:=\"*".contains(c);
+    // A spreadsheet that parts its cells in another way may have decimal commas.
+    let after_name = match after_name.starts_with([';', '\t']) {
+        true => &after_name.replace(',', "."),
+        false => after_name,
+    };
     let word = match (after_name.split_once("value="), line.split_once("Integer")) {
         // CPLEX gives the variable's index first.
         (Some((_, value)), _) => value.trim_start_matches(is_space).split(is_space).next(),
