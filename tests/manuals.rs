@@ -14,3 +14,15 @@ fn manuals_and_completions_know_the_options() {
         assert!(text.contains("advertise"), "{file}");
     }
 }
+
+#[test]
+fn a_manual_never_lands_on_a_database() {
+    let scratch = Scratch::new();
+    scratch.ok("manuals share");
+    scratch.write("share/man/man1/knights.1", "SQLite format 3\0");
+    scratch.run("manuals share").exits(2).says("a database");
+    assert_eq!(
+        scratch.read("share/man/man1/knights.1"),
+        b"SQLite format 3\0"
+    );
+}

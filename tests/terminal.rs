@@ -74,7 +74,7 @@ fn a_grid_that_would_wrap_is_printed_only_on_request() {
     scratch
         .pipe(vec!["N".repeat(81); 4].join("\n"), "import -")
         .exits(0);
-    for (command, rows) in [("best 4x81", 4), ("tour 30", 30)] {
+    for (command, rows) in [("best 4x81", 4), ("solutions 4x81", 4), ("tour 30", 30)] {
         let text = shown(&scratch, command);
         assert!(
             text.contains("--format grid") && text.lines().all(|line| line.len() <= 80),
@@ -93,6 +93,7 @@ fn an_empty_listing_says_so_and_keeps_its_header_for_a_pipe() {
     for (command, header, words) in [
         ("best", "board", "no cover is stored"),
         ("searches", "search", "no search is stored"),
+        ("workers", "name", "no worker has joined"),
     ] {
         let text = shown(&scratch, command);
         assert!(

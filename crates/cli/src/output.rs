@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 use clap::Args;
-use knights_board::{Cover, CoverProblem};
+use knights_board::{Cover, CoverProblem, Shape};
 pub use knights_catalogue::{plain, timestamp};
 use knights_notation::{Format, write_cover};
 use serde_json::Value;
@@ -39,6 +39,11 @@ pub fn print_prose(text: &str) -> Result<()> {
 
 pub fn print_json(document: &Value) -> Result<()> {
     print(format_args!("{document:#}"))
+}
+
+/// The characters in a row of a tour's grid.
+pub fn matrix_width(shape: &Shape) -> usize {
+    shape.board().cols() as usize * (shape.area().ilog10() as usize + 2) - 1
 }
 
 /// Where a solution goes, and in which form.

@@ -1,11 +1,15 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::CommandFactory;
-use clap_complete::Shell;
+use clap_complete::{Generator, Shell};
+use clap_mangen::Man;
 
 use super::Cli;
-use crate::exit::Exit;
+use crate::{
+    exit::Exit,
+    files::{self, Content},
+};
 
 /// Write the man pages and the shell completions
 #[derive(clap::Args)]
@@ -23,20 +27,30 @@ const COMPLETIONS: [(Shell, &str); 3] = [
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        self.write()
-            .with_context(|| format!("cannot write in {}", self.folder.display()))?;
+        let mut root = Cli::command().disable_help_subcommand(true);
+        root.build();
+        let shown = root.get_subcommands().filter(|it| !it.is_hide_set());
+        for page in shown.chain([&root]).cloned().map(Man::new) {
+            let mut text = Vec::new();
+            page.render(&mut text)?;
+            write(&self.folder.join("man/man1"), &page.get_filename(), &text)?;
+        }
+        for (shell, folder) in COMPLETIONS {
+            let mut text = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "knights", &mut text);
+            write(
+                &self.folder.join(folder),
+                &shell.file_name("knights"),
+                &text,
+            )?;
+        }
         Ok(Exit::Done)
     }
+}
 
-    fn write(&self) -> std::io::Result<()> {
-        let create = |name| {
-            let folder = self.folder.join(name);
-            std::fs::create_dir_all(&folder).map(|()| folder)
-        };
-        clap_mangen::generate_to(Cli::command(), create("man/man1")?)?;
-        for (shell, folder) in COMPLETIONS {
-            clap_complete::generate_to(shell, &mut Cli::command(), "knights", create(folder)?)?;
-        }
-        Ok(())
-    }
+fn write(folder: &Path, name: &str, text: &[u8]) -> Result<()> {
+    files::create_folder(folder)?;
+    files::write(&folder.join(name), Content::Other, |out| {
+        Ok(out.write_all(text)?)
+    })
 }

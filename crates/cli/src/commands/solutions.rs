@@ -5,7 +5,7 @@ use std::{
 
 use anyhow::Result;
 use knights_board::{Board, Imposed, Problem, Symmetries, traits};
-use knights_catalogue::DecodedSolution;
+use knights_catalogue::{DecodedSolution, Solved};
 use knights_model::{Filter, Solution};
 use knights_notation::Format;
 use knights_proto::SolutionsRequest;
@@ -18,7 +18,8 @@ use crate::{
     files::{self, Content},
     listing::{Listing, Record, cells, record, write_csv},
     logs::note,
-    output::Destination,
+    output::{Destination, matrix_width},
+    terminal,
 };
 
 const PAGE: u64 = 2000;
@@ -90,9 +91,9 @@ pub struct Args {
     /// Write a file for each into this folder
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// The form: grid, csv, squares, fen, pace, digits, json, svg, png, midi or wav
-    #[arg(long, value_name = "F", default_value = "grid")]
-    format: Format,
+    /// The form: grid, csv, squares, fen, pace, digits, json, svg, png, midi or wav [default: grid]
+    #[arg(long, value_name = "F")]
+    format: Option<Format>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
@@ -159,6 +160,12 @@ impl Args {
         while let Some(page) = pages.next(client).await? {
             for solution in page {
                 let entry = DecodedSolution::decode(solution, self.board, self.rules.rule)?;
+                if let Some(width) = self.wrapping_width(&entry) {
+                    note(format!(
+                        "the grids need {width} columns, so they are not shown; add -o DIR/ to save them, or --format grid to print them"
+                    ));
+                    return Ok(Exit::Done);
+                }
                 self.print(&mut out, &entry, &columns, listed == 0)?;
                 listed += 1;
             }
@@ -171,8 +178,22 @@ impl Args {
         Ok(Exit::Done)
     }
 
+    fn format(&self) -> Format {
+        self.format.unwrap_or(Format::Grid)
+    }
+
+    /// The width of a grid that would wrap in the terminal, where nobody asked for one.
+    fn wrapping_width(&self, entry: &DecodedSolution) -> Option<usize> {
+        let width = match &entry.solved {
+            Solved::Cover(..) => self.board.cols() as usize,
+            Solved::Tour(shape, _) => matrix_width(shape),
+        };
+        let is_default = self.format.is_none() && self.output.is_none();
+        (is_default && self.listing.is_on_terminal() && width > terminal::width()?).then_some(width)
+    }
+
     fn check_destination(&self) -> Result<()> {
-        let format = self.format;
+        let format = self.format();
         if let Some(folder) = &self.output {
             files::create_folder(folder)?;
         } else if (format.is_picture() || format.is_binary()) && self.limit != Some(1) {
@@ -225,9 +246,9 @@ impl Args {
         first: bool,
     ) -> Result<()> {
         if let Some(folder) = &self.output {
-            let path = folder.join(entry.file_name(self.format));
+            let path = folder.join(entry.file_name(self.format()));
             files::write(&path, Content::Other, |out| {
-                Ok(entry.write(out, self.format)?)
+                Ok(entry.write(out, self.format())?)
             })?;
         }
         if self.listing.json {
@@ -236,10 +257,10 @@ impl Args {
         } else if self.listing.csv {
             write_csv(out, cells(columns, &numbered(entry)))?;
         } else if self.output.is_none() {
-            if !first && self.format != Format::Digits {
+            if !first && self.format() != Format::Digits {
                 writeln!(out)?;
             }
-            entry.write(out, self.format)?;
+            entry.write(out, self.format())?;
         }
         Ok(())
     }

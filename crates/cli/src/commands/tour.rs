@@ -12,7 +12,7 @@ use crate::{
     exit::Exit,
     interrupt::Interrupt,
     logs::note,
-    output::{Destination, print, print_json},
+    output::{Destination, matrix_width, print, print_json},
     reading,
     resources::{MOST_THREADS, cpus_granted},
     search::duration,
@@ -212,7 +212,7 @@ impl Args {
     fn write_whole(&self, shape: &Shape, tour: &knights_board::Tour) -> Result<bool> {
         tour.verify(shape)
             .map_err(|fault| wrong(self.board, fault))?;
-        let width = self.board.cols() as usize * (shape.area().ilog10() as usize + 2) - 1;
+        let width = matrix_width(shape);
         if (!self.json || self.destination.file().is_some()) && !self.destination.withholds(width) {
             self.destination.write(|out, format| {
                 Ok(match self.method {

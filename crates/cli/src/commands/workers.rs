@@ -55,9 +55,10 @@ impl Args {
             }))
         };
         let workers = client.list(Rpc::workers).await?;
-        self.listing.print(
+        self.listing.print_or(
             COLUMNS,
             workers.into_iter().map(Into::into).map(describe).collect(),
+            "no worker has joined; `knights worker` starts one",
         )?;
         Ok(Exit::Done)
     }

@@ -81,9 +81,10 @@ pub fn describe(shape: &Shape, tour: &Tour, as_json: bool) -> Verdict {
         ),
     ]);
     let title = format!(
-        "{} {}, from {start} to {end}",
+        "{} {}: {} squares, from {start} to {end}",
         if closed { "closed" } else { "open" },
-        title(shape)
+        title(shape),
+        shape.area()
     );
     Verdict {
         kind: "tour",
@@ -121,7 +122,7 @@ fn title(shape: &Shape) -> String {
         1 => " with 1 hole".into(),
         holes => format!(" with {holes} holes"),
     };
-    format!("tour of {}{holes}: {} squares", shape.board(), shape.area())
+    format!("tour of {}{holes}", shape.board())
 }
 
 fn hole_names(shape: &Shape) -> Value {
