@@ -95,7 +95,7 @@ fn refute(
     obligations.into_par_iter().map(settle).sum()
 }
 
-/// The first line of what VeriPB says of itself.
+/// VeriPB's name and version, which it prints after a greeting.
 pub fn version() -> Result<String> {
     let output = Command::new("veripb")
         .arg("--version")
@@ -105,7 +105,8 @@ pub fn version() -> Result<String> {
                 "cannot run veripb ({error}); install it with `cargo install veripb --locked`"
             ))
         })?;
-    Ok(String::from_utf8_lossy(&output.stdout).trim().into())
+    let said = String::from_utf8_lossy(&output.stdout);
+    Ok(said.trim().lines().last().unwrap_or_default().into())
 }
 
 /// Why a proof could not be written to `path`: its bound is false, or the file failed.
