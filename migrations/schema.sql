@@ -6,7 +6,7 @@
 
 -- "KNTS"
 PRAGMA application_id = 0x4B4E5453;
-PRAGMA user_version = 4;
+PRAGMA user_version = 3;
 
 CREATE TABLE searches (
     id               INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -207,18 +207,6 @@ CREATE TABLE bounds (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX bounds_by_problem ON bounds (problem);
 
--- What a search has proved for all sizes at once. `series` is a problem's key with * for its size.
--- On m×n, no solution is smaller than (per_square·mn + per_line·(m + n) + constant) / divisor.
-CREATE TABLE formulas (
-    search     INTEGER NOT NULL REFERENCES searches ON DELETE CASCADE,
-    series     TEXT NOT NULL,
-    least_side INTEGER NOT NULL,
-    per_square INTEGER NOT NULL,
-    per_line   INTEGER NOT NULL,
-    constant   INTEGER NOT NULL,
-    divisor    INTEGER NOT NULL
-) STRICT;
-
 -- For each problem with a stored solution, a JSON object of what the views show of it.
 CREATE TABLE labels (problem TEXT PRIMARY KEY, labels TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
@@ -281,15 +269,8 @@ CREATE VIEW best_covers AS
 SELECT *, knights = lower_bound AS optimal
 FROM (SELECT rows, cols, rule, torus, solution AS id, size AS knights,
              round(1.0 * rows * cols / size, 3) AS density,
-             max((SELECT coalesce(max(lower_bound), 0) FROM unrefuted_bounds
-                  WHERE problem IN (SELECT value FROM json_each(bounded_by))),
-                 (SELECT coalesce(max(bound), 0)
-                  FROM (SELECT (per_square * rows * cols + per_line * (rows + cols) + constant + divisor - 1)
-                               / divisor AS bound
-                        FROM formulas
-                        WHERE least_side <= min(rows, cols)
-                          AND replace(series, '*', rows || 'x' || cols) IN (SELECT value FROM json_each(bounded_by)))
-                  WHERE bound <= size)) AS lower_bound
+             (SELECT coalesce(max(lower_bound), 0) FROM unrefuted_bounds
+              WHERE problem IN (SELECT value FROM json_each(bounded_by))) AS lower_bound
       FROM shown_problems JOIN best_solutions USING (problem));
 
 CREATE VIEW search_results AS

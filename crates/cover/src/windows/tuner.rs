@@ -37,7 +37,7 @@ const MOST_TRIALS: u32 = 300;
 const MOST_PLACEMENTS: usize = 300;
 
 /// A coefficient for each class of squares in the disc.
-type Terms = Vec<f64>;
+type Coefficients = Vec<f64>;
 
 /// The search for good weights. It can be stored between steps.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,7 +121,7 @@ impl Tuner {
         let weight = |it: &Cover| dot(&disc.terms(it.knights()), &self.heights) * 1e9;
         self.placements.sort_by_cached_key(|it| weight(it) as i64);
         self.placements.truncate(MOST_PLACEMENTS);
-        let known: Vec<Terms> = self
+        let known: Vec<Coefficients> = self
             .placements
             .iter()
             .map(|it| disc.terms(it.knights()))
@@ -145,7 +145,7 @@ struct Disc {
     /// The first height of each class.
     first: Vec<f64>,
     /// For each square, how many of each class a knight there attacks.
-    attacked: Vec<Terms>,
+    attacked: Vec<Coefficients>,
 }
 
 impl Disc {
@@ -182,7 +182,7 @@ impl Disc {
     }
 
     /// The weight of some knights.
-    fn terms(&self, knights: impl Iterator<Item = Square>) -> Terms {
+    fn terms(&self, knights: impl Iterator<Item = Square>) -> Coefficients {
         let mut sums = vec![0.0; self.first.len()];
         for counts in knights.map(|at| &self.attacked[self.board.index(at)]) {
             sums.iter_mut()
@@ -205,7 +205,7 @@ impl Disc {
             .iter()
             .map(|height| (height * scale).round())
             .collect();
-        let row = |row: &[Terms]| {
+        let row = |row: &[Coefficients]| {
             row.iter()
                 .map(|counts| dot(counts, &rounded) as u16)
                 .collect()
@@ -222,7 +222,7 @@ impl Disc {
     }
 
     /// The greatest density, up to `most`, that any heights give to all the known placements.
-    fn greatest_density(&self, known: &[Terms], most: f64) -> Option<f64> {
+    fn greatest_density(&self, known: &[Coefficients], most: f64) -> Option<f64> {
         let classes = self.first.len();
         let mut slope = vec![0.0; classes];
         slope.push(-1.0);
@@ -231,7 +231,7 @@ impl Disc {
     }
 
     /// The heights nearest to `from` that give them all this density. Low ones move the least.
-    fn nearest(&self, known: &[Terms], from: &[f64], density: f64) -> Option<Vec<f64>> {
+    fn nearest(&self, known: &[Coefficients], from: &[f64], density: f64) -> Option<Vec<f64>> {
         let sizes = self
             .terms(self.board.squares())
             .into_iter()
@@ -253,7 +253,7 @@ impl Disc {
     /// window keeps its total weight, and each known placement has at least that density in it.
     fn solve(
         &self,
-        known: &[Terms],
+        known: &[Coefficients],
         stiffness: &[f64],
         slope: &[f64],
         range: [f64; 2],
@@ -263,7 +263,7 @@ impl Disc {
             vec![0.0; self.first.len()],
         );
         let total = dot(&whole, &self.first);
-        let (mut rows, mut limits) = (Vec::<Terms>::new(), Vec::new());
+        let (mut rows, mut limits) = (Vec::<Coefficients>::new(), Vec::new());
         let mut at_least = |terms: &[f64], density: f64, least: f64| {
             rows.push(terms.iter().chain([&density]).map(|by| -by).collect());
             limits.push(-least);
@@ -272,7 +272,8 @@ impl Disc {
         at_least(&none, 1.0, range[0]);
         at_least(&none, -1.0, -range[1]);
         known.iter().for_each(|terms| at_least(terms, -total, 0.0));
-        let mut squares: Vec<&Terms> = self.attacked.iter().filter(|&it| *it != none).collect();
+        let mut squares: Vec<&Coefficients> =
+            self.attacked.iter().filter(|&it| *it != none).collect();
         squares.sort_by(|a, b| a.partial_cmp(b).expect("counts are numbers"));
         squares.dedup();
         for terms in squares {
