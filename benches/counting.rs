@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! cargo bench -p knights --bench counting -- frontier enumerate threads sample blocks estimate
-//! cargo bench -p knights --bench counting -- chessboard large-blocks coverage
+//! cargo bench -p knights --bench counting -- ranges long-ranges chessboard large-blocks coverage
 //! ```
 //!
 //! With `DYNAHAM` or `SSHAM` set to the path of Knuth's program, it is timed on the same boards.
@@ -50,7 +50,22 @@ fn main() {
                 threads("7x8", TOURS_7X8);
                 threads("6x8 --method enumerate", TOURS_6X8);
             }
-            "chessboard" => drop(count("8", TOURS_8X8)),
+            "ranges" => {
+                race_range("6x5..50", Board::new(50, 6));
+                race_range("7x6..12", Board::new(12, 7));
+            }
+            "long-ranges" => [
+                "6x5..300 --threads 1",
+                "6x5..300",
+                "7x6..60",
+                "6x5..60 --open",
+            ]
+            .into_iter()
+            .for_each(|range| drop(count_range(range))),
+            "chessboard" => {
+                count("8", TOURS_8X8);
+                show("count 8 --classes");
+            }
             "sample" => show("bound 10 --method sample --tours 1020000"),
             "blocks" => ["bound 10", "bound 12"].into_iter().for_each(show),
             "large-blocks" => show("bound 96"),
@@ -95,6 +110,24 @@ fn threads(arguments: &str, tours: &str) {
 
 fn race(peer: &str, method: &str, board: Board, tours: &str) {
     let ours = count(&format!("{board} --method {method} --threads 1"), tours);
+    time_peer(peer, board, tours, ours);
+}
+
+/// The last board's count, and the seconds for them all.
+fn count_range(arguments: &str) -> (String, f64) {
+    let (rows, seconds) = time(&format!("count {arguments}"));
+    let last = &rows[rows.as_array().unwrap().len() - 1]["count"];
+    println!("count {arguments}: {seconds:.2} s");
+    (last.as_str().unwrap().into(), seconds)
+}
+
+/// DYNAHAM counts every shorter board on its way to the `longest`.
+fn race_range(range: &str, longest: Board) {
+    let (tours, ours) = count_range(&format!("{range} --threads 1"));
+    time_peer("DYNAHAM", longest, &tours, ours);
+}
+
+fn time_peer(peer: &str, board: Board, tours: &str, ours: f64) {
     let Some(program) = std::env::var_os(peer) else {
         return;
     };

@@ -264,6 +264,23 @@ fn an_estimate_has_an_interval_and_is_no_count() {
 }
 
 #[test]
+fn a_stop_keeps_the_place_of_a_long_run() {
+    let scratch = Scratch::new();
+    wait_until("a short run has stored something", || {
+        let stopped = scratch
+            .run("estimate 30x80 --threads 1 --time 1s --json")
+            .exits(4)
+            .json();
+        assert_eq!(stopped["runs"], 0);
+        stopped["shards_done"] != 0
+    });
+    assert_eq!(
+        scratch.json("audit 1 --fraction 1 --threads 1")["passed"],
+        true
+    );
+}
+
+#[test]
 fn mistakes_are_refused_with_the_way_out() {
     let scratch = Scratch::new();
     for (command, code, words) in [

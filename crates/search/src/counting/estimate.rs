@@ -1,16 +1,16 @@
-use std::{collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, ops::Range, time::Duration};
 
 use knights_board::{Board, Problem};
 use knights_tour::{
     Question,
-    estimate::{Estimator, Interval, Sample},
+    estimate::{Estimator, Interval, RunPlace, Sample},
 };
 use serde::{Deserialize, Serialize};
 
 use super::figures::{Round, scientific};
 use crate::{
     Answer, Context, Demand, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand,
-    Slice, Status, StoredCovers, Summary,
+    Slice, Status, StoredCovers, Summary, decode,
 };
 
 /// `estimate`. A shard is a range of numbered runs.
@@ -44,6 +44,13 @@ pub struct Finished {
     certain: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Runs {
+    numbers: Range<u64>,
+    /// How far the first of them has come.
+    first: RunPlace,
+}
+
 /// Planning waits while this many results are held up by a gap, which keeps the state small.
 const MOST_WAITING: usize = 256;
 
@@ -68,22 +75,25 @@ impl EstimateState {
     }
 }
 
-/// The runs that are left, as one shard or none.
-fn remainder_of(rest: Range<u64>) -> Vec<Range<u64>> {
-    Vec::from_iter((!rest.is_empty()).then_some(rest))
+impl Runs {
+    /// The runs from their start.
+    fn new(numbers: Range<u64>) -> Self {
+        let first = RunPlace::default();
+        Self { numbers, first }
+    }
 }
 
 impl Kind for Estimate {
     const NAME: &'static str = "estimate";
     const COMMAND: SearchCommand = SearchCommand::Estimate;
-    const FORMAT: u32 = 1;
-    const KERNEL: u32 = 1;
+    const FORMAT: u32 = 2;
+    const KERNEL: u32 = 2;
 
     type Spec = EstimateSpec;
     /// Half the interval's width, as a fraction of the estimate.
     type Goal = Option<f64>;
     type State = EstimateState;
-    type Shard = Range<u64>;
+    type Shard = Runs;
     type Brief = ();
     type Tally = Finished;
 
@@ -112,7 +122,7 @@ impl Kind for Estimate {
         spec: &EstimateSpec,
         state: &mut EstimateState,
         context: &Context<Self::Goal>,
-    ) -> Vec<Range<u64>> {
+    ) -> Vec<Runs> {
         if state.waiting.len() >= MOST_WAITING {
             return Vec::new();
         }
@@ -125,7 +135,7 @@ impl Kind for Estimate {
         let next = |_| {
             let start = state.planned;
             state.planned = end.clamp(start, start + STATES_PER_SHARD.div_ceil(states) as u64);
-            (start < state.planned).then_some(start..state.planned)
+            (start < state.planned).then(|| Runs::new(start..state.planned))
         };
         (context.outstanding..context.wanted)
             .map_while(next)
@@ -135,36 +145,35 @@ impl Kind for Estimate {
     fn brief(
         _: &EstimateSpec,
         _: &EstimateState,
-        _: &Range<u64>,
+        _: &Runs,
         _: &Context<Self::Goal>,
         _: &dyn StoredCovers,
     ) {
     }
 
-    fn run(
-        spec: &EstimateSpec,
-        shard: &Range<u64>,
-        (): &(),
-        slice: &mut Slice,
-    ) -> Option<Outcome<Self>> {
+    fn run(spec: &EstimateSpec, shard: &Runs, (): &(), slice: &mut Slice) -> Option<Outcome<Self>> {
         let estimator = slice
             .memos
             .get("estimator", |_| Estimator::new(&spec.question).ok())?;
         let (cap, budget) = (Estimator::cap(&spec.question), &slice.budget);
         let mut finished = Finished::default();
-        for number in shard.clone() {
-            let mut rng = super::generator(&[spec.seed, number]);
-            let Some(run) = budget.atom(|| estimator.run(cap, &mut rng, budget)) else {
-                break;
-            };
-            finished.sample.add(&run.value);
-            finished.certain = !run.thinned;
+        let mut rest = shard.clone();
+        while !rest.numbers.is_empty() {
+            let mut rng = super::generator(&[spec.seed, rest.numbers.start]);
+            match estimator.resume(std::mem::take(&mut rest.first), cap, &mut rng, budget) {
+                Ok(run) => {
+                    finished.sample.add(&run.value);
+                    finished.certain = !run.thinned;
+                    rest.numbers.start += 1;
+                }
+                Err(place) => rest.first = place,
+            }
             if budget.exhausted() {
                 break;
             }
         }
-        let rest = shard.start + finished.sample.runs()..shard.end;
-        (rest != *shard).then(|| Outcome::new(finished, remainder_of(rest)))
+        let remainder = Some(rest).filter(|rest| !rest.numbers.is_empty());
+        Some(Outcome::new(finished, Vec::from_iter(remainder)))
     }
 
     fn absorb(
@@ -178,14 +187,19 @@ impl Kind for Estimate {
             remainder,
             ..
         } = report;
-        let rest = shard.start.saturating_add(tally.sample.runs())..shard.end;
-        if rest == shard || rest.start > rest.end || remainder != remainder_of(rest) {
+        let Range { start, end } = shard.numbers;
+        let rest = start.saturating_add(tally.sample.runs())..end;
+        let left = remainder.iter().map(|runs| &runs.numbers);
+        if remainder.contains(&shard)
+            || rest.start > end
+            || !left.eq(Some(&rest).filter(|it| !it.is_empty()))
+        {
             return Err(Malformed(
                 "the runs finished and left are not the shard's".into(),
             ));
         }
         state.certain |= tally.certain;
-        state.waiting.insert(shard.start, tally.sample);
+        state.waiting.insert(start, tally.sample);
         while let Some(sample) = state.waiting.remove(&state.prefix.runs()) {
             state.prefix.merge(&sample);
         }
@@ -240,7 +254,7 @@ impl Kind for Estimate {
             _ => format!("no interval, since a few of the {runs} runs outweigh the rest"),
         };
         let headline = match &estimate {
-            None => "no estimate yet (a run starts again if it is stopped)".into(),
+            None => "no estimate yet".into(),
             Some(estimate) => format!("statistical estimate: about {estimate} {tours}; {spread}"),
         };
         // The interval narrows as the square root of the runs.
@@ -258,9 +272,22 @@ impl Kind for Estimate {
             .with("runs", runs)
     }
 
-    fn demand(spec: &EstimateSpec, _: &Range<u64>) -> Demand {
+    /// Format 1 had the same state, and only the numbers in a shard.
+    fn upgrade(
+        _: &EstimateSpec,
+        _: u32,
+        state: &[u8],
+        shards: &[Vec<u8>],
+    ) -> Result<(EstimateState, Vec<Runs>), Malformed> {
+        let shards = shards.iter().map(|shard| decode(shard).map(Runs::new));
+        Ok((decode(state)?, shards.collect::<Result<_, _>>()?))
+    }
+
+    fn demand(spec: &EstimateSpec, _: &Runs) -> Demand {
         Demand {
             slice_bytes: Estimator::bytes(Estimator::cap(&spec.question)) as u64,
+            // Longer than any run, so that only a stop stores a run's place.
+            least_time: Duration::from_secs(120),
             ..Demand::default()
         }
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::{
-    Kind, Status, Summary,
+    Kind, Status,
     testing::{Slicing, drive},
 };
 
@@ -171,15 +171,32 @@ fn work_that_a_stop_would_lose_is_named() {
         slices: 0,
         ..Slicing::default()
     };
-    let warns = |summary: Summary| summary.headline.contains("starts again if it is stopped");
-    let (question, seed) = (closed(6, 8), 0);
-    let board = question.board();
-    assert!(warns(
-        drive(Blocks, &BlocksSpec { board }, &(), unstarted).summary
-    ));
-    assert!(warns(
-        drive(Estimate, &EstimateSpec { question, seed }, &None, unstarted).summary
-    ));
+    let driven = drive(
+        Blocks,
+        &BlocksSpec {
+            board: Board::new(6, 8),
+        },
+        &(),
+        unstarted,
+    );
+    assert!(
+        driven
+            .summary
+            .headline
+            .contains("starts again if it is stopped")
+    );
+}
+
+#[test]
+fn an_estimate_of_format_1_keeps_its_shards() {
+    let spec = EstimateSpec {
+        question: closed(6, 6),
+        seed: 0,
+    };
+    let state = postcard::to_stdvec(&Estimate::begin(&spec, &[]).unwrap()).unwrap();
+    let shard = postcard::to_stdvec(&(3u64..5)).unwrap();
+    let (_, shards) = Estimate::upgrade(&spec, 1, &state, &[shard]).unwrap();
+    assert_eq!(json!(shards)[0]["numbers"], json!({"start": 3, "end": 5}));
 }
 
 #[test]

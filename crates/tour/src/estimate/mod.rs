@@ -4,5 +4,5 @@ mod prospects;
 mod run;
 mod sample;
 
-pub use run::{Estimator, Run};
+pub use run::{Estimator, Run, RunPlace};
 pub use sample::{Interval, Sample};

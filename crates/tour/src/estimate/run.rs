@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::prospects::Prospects;
 use crate::{
     Question, Refusal,
-    frontier::{Program, StateLayer, Sweeper, with_slots},
+    frontier::{Mates, Program, StateLayer, Sweeper, with_slots},
 };
 
 /// Makes independent runs, each with the number of tours as its expected value.
@@ -43,6 +43,21 @@ pub struct Run {
     /// Whether any layer was thinned. If not, every run is the same.
     pub thinned: bool,
 }
+
+/// How far a run has come. The default is its start.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RunPlace {
+    steps: usize,
+    /// How many layers were thinned, each with one random number.
+    thinnings: usize,
+    exponent: u32,
+    /// The layer: its states' bytes end to end, and their weights.
+    states: Vec<u8>,
+    weights: Vec<f64>,
+}
+
+/// A run goes on for this many units before it stops, so that a short one is never stored.
+const LEAST_UNITS: u64 = 500_000;
 
 /// Weights that pass 2^`RESCALE` are divided by it, which is exact.
 const RESCALE: u32 = 100;
@@ -87,41 +102,81 @@ impl Estimator {
         cap * 10 * (2 * (64 + 8) + 8 + 16)
     }
 
-    /// One run that keeps about `cap` states, or `None` if `budget` is aborted.
+    /// One run that keeps about `cap` states, or `None` if it is long and `budget` is exhausted.
     pub fn run(&self, cap: usize, rng: &mut impl Rng, budget: &Budget) -> Option<Run> {
-        with_slots!(self.program.slots, N => self.sweep::<N>(cap, rng, budget))
+        self.resume(RunPlace::default(), cap, rng, budget).ok()
+    }
+
+    /// Goes on with a run, and returns its result or where it stopped. `rng` must be as it was at
+    /// the run's start, and the result then does not depend on the stops.
+    pub fn resume(
+        &self,
+        place: RunPlace,
+        cap: usize,
+        rng: &mut impl Rng,
+        budget: &Budget,
+    ) -> Result<Run, RunPlace> {
+        with_slots!(self.program.slots, N => self.sweep::<N>(place, cap, rng, budget))
     }
 
     fn sweep<const N: usize>(
         &self,
+        mut place: RunPlace,
         cap: usize,
         rng: &mut impl Rng,
         budget: &Budget,
-    ) -> Option<Run> {
-        let mut sweeper = Sweeper::<N>::new(usize::MAX, budget);
+    ) -> Result<Run, RunPlace> {
+        // A step takes milliseconds, so not even an abort need cut one short.
+        let done = Budget::unlimited();
+        let mut sweeper = Sweeper::<N>::new(usize::MAX, &done);
         let (mut layer, mut spare) = (StateLayer::<N, f64>::start(), StateLayer::default());
-        let (mut scores, mut thinned, mut exponent) = (Vec::new(), false, 0);
-        for (index, step) in self.program.steps.iter().enumerate() {
-            sweeper.advance(&mut layer, step, &mut spare).ok()?;
+        if place.steps > 0 {
+            layer.states = place
+                .states
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(Mates::from)
+                .collect();
+            layer.weights = std::mem::take(&mut place.weights);
+            (0..place.thinnings).for_each(|_| _ = rng.random::<f64>());
+        }
+        let mut scores = Vec::new();
+        for (index, step) in self.program.steps.iter().enumerate().skip(place.steps) {
+            if budget.exhausted() && done.spent() >= LEAST_UNITS {
+                return Err(RunPlace {
+                    steps: index,
+                    states: layer.states.into_iter().flat_map(Mates::bytes).collect(),
+                    weights: layer.weights,
+                    ..place
+                });
+            }
+            let before = done.spent();
+            sweeper
+                .advance(&mut layer, step, &mut spare)
+                .expect("nothing limits the step");
+            budget.spend(done.spent() - before);
             if layer.len() > cap {
                 let states = layer.states.iter().zip(&layer.weights);
                 scores.clear();
                 scores
                     .extend(states.map(|(state, weight)| weight * self.prospects.of(index, state)));
                 thin(&mut layer, &scores, cap, rng);
-                thinned = true;
+                place.thinnings += 1;
             }
             let unit = (1u128 << RESCALE) as f64;
             if layer.weights.iter().sum::<f64>() > unit * unit {
                 layer.weights.iter_mut().for_each(|weight| *weight /= unit);
-                exponent += RESCALE;
+                place.exponent += RESCALE;
             }
         }
         // Rounding at random keeps the expected value.
         let total: f64 = layer.weights.iter().sum();
         let rounded = total.floor() + f64::from(rng.random::<f64>() < total.fract());
-        let value = BigUint::from_f64(rounded).expect("weights are finite") << exponent;
-        Some(Run { value, thinned })
+        let value = BigUint::from_f64(rounded).expect("weights are finite") << place.exponent;
+        let thinned = place.thinnings > 0;
+        Ok(Run { value, thinned })
     }
 }
 

@@ -21,6 +21,10 @@ impl<const N: usize> Mates<N> {
         Self(mates)
     };
 
+    pub fn bytes(self) -> [u8; N] {
+        self.0
+    }
+
     /// The far end of the path at `slot`, which must not be inner.
     #[inline]
     pub fn mate(&self, slot: u8) -> u8 {
@@ -102,6 +106,12 @@ impl<const N: usize> Mates<N> {
             let product = u128::from(hash ^ u64::from_le_bytes(word)) * u128::from(ODD);
             (product >> 64) as u64 ^ product as u64
         })
+    }
+}
+
+impl<const N: usize> From<[u8; N]> for Mates<N> {
+    fn from(bytes: [u8; N]) -> Self {
+        Self(bytes)
     }
 }
 

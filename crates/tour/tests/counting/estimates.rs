@@ -1,7 +1,7 @@
 use knights_board::{Board, Budget, Shape};
 use knights_tour::{
     Question,
-    estimate::{Estimator, Sample},
+    estimate::{Estimator, RunPlace, Sample},
 };
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -60,4 +60,20 @@ fn estimates_pass_the_range_of_a_float() {
     let (estimate, exact) = (run.value.to_string(), count(&question).to_string());
     assert!(exact.len() > 308);
     assert_eq!((estimate.len(), &estimate[..8]), (exact.len(), &exact[..8]));
+}
+
+#[test]
+fn a_run_gives_the_same_value_however_often_it_stops() {
+    let estimator = Estimator::new(&closed(8, 60)).unwrap();
+    let rng = || Xoshiro256PlusPlus::seed_from_u64(6);
+    let (mut outcome, mut slices) = (Err(RunPlace::default()), 0);
+    while let Err(place) = outcome {
+        outcome = estimator.resume(place, 4_000, &mut rng(), &Budget::units(0));
+        slices += 1;
+    }
+    assert!(slices > 2);
+    assert_eq!(
+        outcome.ok(),
+        estimator.run(4_000, &mut rng(), &Budget::unlimited())
+    );
 }
