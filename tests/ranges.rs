@@ -109,3 +109,24 @@ fn a_range_gives_a_b_file_and_then_its_recurrence() {
     assert!(printed.ends_with("+ 131072*a(n-21) for n >= 23\n"));
     assert_eq!(scratch.json(recurrence)["order"], 21);
 }
+
+#[test]
+fn a_strips_formula_gives_the_sizes_that_searches_prove() {
+    let scratch = Scratch::new();
+    let printed = scratch
+        .run("table covers --rows 4 --formula")
+        .exits(0)
+        .says("proved");
+    assert_eq!(printed.stdout, "D(n+6) = D(n) + 4 for n ≥ 2\n");
+    let formula = scratch.json("table covers --rows 4 --formula");
+    let proved = scratch.json("cover 4x1..7 --method exact");
+    assert_eq!(formula["first_terms"], column(&proved, "knights"));
+    for mistake in [
+        "covers --rows 11",
+        "covers --rows 4 --torus",
+        "tours --rows 4",
+        "covers",
+    ] {
+        scratch.run(&format!("table {mistake} --formula")).exits(2);
+    }
+}

@@ -1,3 +1,5 @@
+mod formula;
+
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -5,7 +7,6 @@ use knights_board::{Board, Rule};
 use knights_catalogue::{BestKnown, SearchView};
 use knights_model::RunState;
 use knights_search::CountAnswer;
-use knights_tour::count::Recurrence;
 use serde_json::{Value, json};
 
 use super::best::Rules;
@@ -14,7 +15,7 @@ use crate::{
     exit::Exit,
     listing::{Listing, Record, cell, record},
     logs::note,
-    output::{print, print_json},
+    output::print,
 };
 
 /// Print a sequence over the square boards, for a paper or the OEIS
@@ -38,6 +39,9 @@ pub struct Args {
     /// Print the linear recurrence that the terms of `tours --rows R` determine
     #[arg(long, requires = "rows", conflicts_with_all = ["bfile", "csv"], help_heading = "Output")]
     recurrence: bool,
+    /// Prove and print the period of `covers --rows R`
+    #[arg(long, requires = "rows", conflicts_with_all = ["bfile", "csv"], help_heading = "Output")]
+    formula: bool,
     #[command(flatten)]
     listing: Listing,
 }
@@ -103,6 +107,14 @@ impl Args {
             let flag = if self.open { "--open" } else { "--recurrence" };
             return Err(Exit::Usage.because(format!("{flag} is for `table tours`; leave it out")));
         }
+        if let Some(rows) = self.rows.filter(|_| self.formula) {
+            if self.sequence != Sequence::Covers {
+                return Err(Exit::Usage
+                    .because("--formula is for `table covers`; `table tours` has --recurrence"));
+            }
+            let board = Board::new(rows.min(formula::LONG), formula::LONG);
+            return formula::print_period(self.rules.problem(board), self.listing.json);
+        }
         let terms = match self.sequence {
             Sequence::Covers => self.covers(client).await?,
             _ => self.counts(client).await?,
@@ -115,7 +127,7 @@ impl Args {
             print(lines.collect::<Vec<_>>().join("\n"))?;
             return Ok(Exit::Done);
         } else if self.recurrence {
-            return self.print_recurrence(&self.unbroken(&terms)?);
+            return formula::print_recurrence(&self.unbroken(&terms)?, self.listing.json);
         }
         let row = |(n, term): (u32, Term)| {
             let mut keys = record(json!({ "n": n }));
@@ -269,40 +281,5 @@ impl Args {
             ));
         }
         Ok(proved[..unbroken].into())
-    }
-
-    fn print_recurrence(&self, terms: &[(u32, String)]) -> Result<Exit> {
-        let numbers: Vec<_> = terms
-            .iter()
-            .map(|(_, term)| term.parse())
-            .collect::<Result<_, _>>()?;
-        let found = Recurrence::of(&numbers).ok_or_else(|| {
-            Exit::No.because(format!(
-                "these {} terms determine no recurrence; one of order k takes about 2k + {}, so count a longer range",
-                terms.len(),
-                Recurrence::LEAST_CONFIRMATIONS
-            ))
-        })?;
-        let from = terms[found.start].0;
-        let factors = found.coefficients.iter().map(ToString::to_string);
-        let claim = format!(
-            "found, not proved: {} terms determine it, and {} more confirm it",
-            2 * found.start,
-            found.confirmations
-        );
-        if self.listing.json {
-            let factors: Vec<_> = factors.collect();
-            print_json(&json!({
-                "order": factors.len(),
-                "coefficients": factors,
-                "from": from,
-                "confirmations": found.confirmations,
-                "claim": "found",
-            }))?;
-        } else {
-            print(format!("{found} for n >= {from}"))?;
-        }
-        note(claim);
-        Ok(Exit::Done)
     }
 }
