@@ -97,7 +97,7 @@ impl<'a, const N: usize, W: ExactWeight> PatternSearch<'a, N, W> {
         let mut layers = Default::default();
         while !self.place.rest.is_empty() {
             match self.subtree(depth, trunks, &mut layers) {
-                Ok(()) => (depth, fresh) = (depth.saturating_sub(CLIMB).max(highest), false),
+                Ok(()) => (depth, fresh) = (self.climb(depth).max(highest), false),
                 Err(PatternExit::Halt(Halt::Memory)) if depth < deepest || !fresh => {
                     self.spare.fill_with(Default::default);
                     (layers, self.scratch) = Default::default();
@@ -110,6 +110,21 @@ impl<'a, const N: usize, W: ExactWeight> PatternSearch<'a, N, W> {
             }
         }
         Ok(())
+    }
+
+    /// The depth of the subtree after one at `depth`. It is no higher than the least that holds all
+    /// the rest, and goes straight there from nearby, since descents near the top cost the most.
+    fn climb(&self, depth: usize) -> usize {
+        let rest = &self.place.rest;
+        let holds_rest = |&depth: &usize| {
+            !rest.is_empty() && Prefix::around(self.cut, rest.start, depth).0.end() >= rest.end
+        };
+        let top = (1..=depth).take_while(holds_rest).count();
+        if depth < top + 2 * CLIMB {
+            top
+        } else {
+            depth - CLIMB
+        }
     }
 
     /// Counts the rest of the subtree at `depth` that the next position is in.
