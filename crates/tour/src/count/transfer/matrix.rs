@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::{
     Residues, StripQuestion, Terms,
     numbering::{Batch, StageMatrix, number},
-    stages::Stages,
+    stages::RowStages,
 };
 use crate::{
     Refusal,
@@ -23,7 +23,7 @@ pub struct TransferMatrix {
 impl TransferMatrix {
     /// Numbers the states of an [admitted](StripQuestion::admit) strip. It stops only if `budget` is aborted.
     pub fn new(strip: &StripQuestion, budget: &Budget) -> Result<Self, Halt> {
-        let Stages { stages, slots } = Stages::new(strip);
+        let RowStages { stages, slots } = RowStages::new(strip);
         let (stages, states) = with_slots!(slots, N => number::<N>(&stages, budget))?;
         let batches = stages.iter().flat_map(|stage| &stage.batches);
         let bytes = |batch: &Batch| 5 * batch.targets.len() + 2 * size_of::<Batch>();

@@ -12,7 +12,7 @@ use crate::frontier::{Program, SweepGraph, SweepStep, Vertex};
 const FIRST: u32 = 8;
 
 /// The stages of the rows that repeat, which are one [period](StripQuestion::period).
-pub(super) struct Stages {
+pub(super) struct RowStages {
     pub stages: Vec<StagePlan>,
     /// How many slots a state needs.
     pub slots: usize,
@@ -32,7 +32,7 @@ pub(super) struct Ending {
     pub inner: Vec<u8>,
 }
 
-impl Stages {
+impl RowStages {
     pub fn new(strip: &StripQuestion) -> Self {
         let question = strip.question(ROWS);
         let (board, graph, period) = (question.board(), question.graph(), strip.period());
