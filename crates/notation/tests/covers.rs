@@ -37,6 +37,11 @@ fn a_square_in_a_title_or_a_note_is_no_knight() {
             "at (2,2)\nat (2,3)\nat (3,2)\nat (3,3)\nseed (1,1)\n",
             "5 (\"seed",
         ),
+        ("b3 c3 b2 c2 (a1 is spare)", "line 1 has \"(\""),
+        ("b3 c3 b2 c2 # a1", "line 1 has \"#\""),
+        ("From a1: b3 c3 b2 c2", "line 1 has \":\""),
+        ("(2,2) (2,3) (3,2) (3,3) not (1,1)", "line 1 has \"not\""),
+        ("2,2 2,3 3,2 3,3 not 1,1", "line 1 has \"not\""),
         ("4 5\n2 2\n2 3\n3 2\n3 3\n", "the board's size"),
     ] {
         let refusal = on_its_board(text).only().unwrap_err();
@@ -49,6 +54,10 @@ fn a_list_may_be_worded_wrapped_counted_or_numbered_from_0() {
     for text in [
         "knights: b3 c3 b2\nc2\n",
         "knight_1 (2,2)\nknight_2 (2,3)\nknight_3 (3,2)\nknight_4 (3,3)\n",
+        "4x5 cover (best): b3, c3, b2 and c2 (optimal)\n",
+        "knight(b3). knight(c3). knight(b2). knight(c2).\n",
+        "[Point(x=2, y=2), Point(x=2, y=3), Point(x=3, y=2), Point(x=3, y=3)]",
+        "(2,2) (2,3) (3,2) (3,3) in 3 seconds",
         "rank 3: b3 c3\nrank 2: b2 c2\n",
         "4\n2 2\n2 3\n3 2\n3 3\n",
         "[(1, 1), (1, 2), (2, 1), (2, 2)]",
@@ -58,6 +67,35 @@ fn a_list_may_be_worded_wrapped_counted_or_numbered_from_0() {
     }
     // It is no cover either way, so it counts from 1.
     assert_eq!(rows(on_its_board("(1,1) (1,2) (2,1)"))[0], "NN...");
+}
+
+#[test]
+fn a_mistyped_name_is_refused() {
+    for slip in ["h0", "3c", "c2x"] {
+        for text in [format!("{slip} b3 c3 b2 c2"), format!("b3 c3 b2 c2 {slip}")] {
+            let refusal = on_its_board(&text).only().unwrap_err().to_string();
+            assert!(refusal.contains(&format!("line 1: {slip:?}")), "{refusal}");
+        }
+    }
+}
+
+#[test]
+fn a_line_too_damaged_to_read_is_named() {
+    let cover = COVER.join("\n");
+    for (text, named) in [
+        (format!("qN\n{cover}"), "line 1"),
+        (format!("{cover}\nQ Q Q Q Q . Z Z"), "line 5"),
+        ("b3\nc3\nb2\nc2\nh0".into(), "line 5"),
+        (
+            "x_b3 1\nx_c3 1\nx_a0 1 (obj:1)\nx_b2 1\nx_c2 1".into(),
+            "line 3",
+        ),
+    ] {
+        let unread = on_its_board(&text).unread.expect(&text);
+        assert!(unread.contains(named), "{unread}");
+    }
+    let titled = format!("Best of 3\n4x5\n```\n{cover}\na b c d e\n```\n4 knights");
+    assert_eq!(on_its_board(&titled).unread, None);
 }
 
 #[test]

@@ -105,6 +105,10 @@ fn decoration_does_not_hide_a_list() {
         ("12\n", "$r $c", "\n", ""),
         ("Path = [", "$r/$c", ", ", "]."),
         ("%@ P = [", "$r-$c", ",", "] ;"),
+        ("[", "(np.int64($r), np.int64($c))", ", ", "]"),
+        ("", "$i. N$s {not b2}", " ", ""),
+        ("", "$i. N$s {not b2,\nnor c1}", " ", ""),
+        ("{", "$i. N$s", " ", "}"),
         ("Just [", "($r,$c)", ",", "]"),
         ("[", "Point(x=$r, y=$c)", ", ", "]"),
         ("{", "{$r, $c}", ", \\\n", "}"),
@@ -395,6 +399,10 @@ fn whatever_could_hold_squares_is_named_if_it_is_left_out() {
         (format!("From a3 to a2\n{MATRIX}"), "line 1"),
         (format!("{MATRIX}and then 13 14 15 16 17\n"), "line 4"),
         (format!("{MATRIX}13\n"), "line 4"),
+        (
+            "# 1 4 7 10\n# 12 9 2 5\n# 3 6 11 8\n".into(),
+            "the # before every row from line 1",
+        ),
         (format!("{COVER}..QZ. ?!\n"), "line 5"),
         (format!("0 0 0\n0 0 0\n0 0 0\n\n{MATRIX}"), "lines 1 to 3"),
     ] {

@@ -5,7 +5,10 @@ use knights_board::Shape;
 use crate::read::{
     Result, excerpt,
     grid::table::{self, Table},
-    layout::{form::Form, outline::TextOutline},
+    layout::{
+        form::{Form, could_hold_squares},
+        outline::TextOutline,
+    },
     refuse,
 };
 
@@ -22,7 +25,12 @@ pub fn read(text: &str) -> Result<Shape> {
     };
     if let Some(line) = grids
         .flat_map(|grid| &grid.lines)
-        .chain(&outline.doubts)
+        .chain(
+            outline
+                .prose
+                .iter()
+                .filter(|line| could_hold_squares(line.text)),
+        )
         .next()
     {
         refuse!(

@@ -107,7 +107,8 @@ pub struct Part {
 pub struct Contents {
     /// Its boards, in order. There is at least one.
     pub parts: Vec<Part>,
-    /// A message that names the lines that could hold squares, and belong to no board.
+    /// A message that names the lines that could hold squares and belong to no board, or could
+    /// have been meant as comments.
     pub unread: Option<String>,
 }
 
@@ -186,17 +187,22 @@ fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
     if bytes.len() as u64 > FILE_LIMIT {
         refuse!("the file is over the limit of 1 GiB: the digits format is the smallest");
     }
-    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let mut text = encoding_rs::UTF_8.decode(bytes).0;
     if text.contains('\0') || text.trim_start().starts_with("<svg") {
         refuse!(
             "this is not a text form of a cover or tour: pictures, sounds and workbooks are not read, so save it as text or CSV"
         );
     }
     // Programs often keep their colours when their output goes to a file.
-    Ok(match text.contains('\x1b') {
-        true => anstream::adapter::strip_str(&text).to_string().into(),
-        false => text,
-    })
+    if text.contains('\x1b') {
+        text = anstream::adapter::strip_str(&text).to_string().into();
+    }
+    // NumPy prints each number of a list with its type.
+    if let Some((before, rest)) = text.split_once("np.int64(") {
+        let numbers = rest.split("np.int64(").map(|it| it.replacen(')', "", 1));
+        text = numbers.fold(before.to_owned(), |all, it| all + &it).into();
+    }
+    Ok(text)
 }
 
 /// The start of a user's text, short enough for a message.

@@ -1,6 +1,6 @@
 //! The form of a line, told from that line alone, and the reader for each form.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use knights_board::Board;
 
@@ -15,7 +15,7 @@ use crate::read::{
     },
     line::TextLine,
     list::{
-        digits, fen,
+        brackets, digits, fen,
         names::{self, names_in},
         numbers,
         pairs::{self, numbers_in, pairs_in},
@@ -125,8 +125,8 @@ impl Form {
         }
     }
 
-    /// Refuses a cover whose lines are worded differently. A square from a title or a note would
-    /// spoil a tour, but to a cover it is one more knight.
+    /// Refuses a cover whose squares are worded differently, or mistyped. A square too many or too
+    /// few would spoil a tour, but a cover only changes its size.
     fn one_list(self, lines: &[TextLine], list: Document) -> Result<Document> {
         if !matches!(list, Document::Cover { .. }) {
             return Ok(list);
@@ -146,7 +146,46 @@ impl Form {
                 excerpt(other.text)
             );
         }
+        for &TextLine { number, text, .. } in lines {
+            if let Some(slip) = slip(text).filter(|_| self == Self::Names) {
+                refuse!("line {number}: {} is not a square's name", excerpt(slip));
+            }
+            if let Some(remark) = self.remark(text) {
+                refuse!(
+                    "line {number} has {} among its squares, so they may not all be knights: move any remark to a line that starts with #",
+                    excerpt(remark)
+                );
+            }
+        }
         Ok(list)
+    }
+
+    /// A word or a comment mark that comes between a line's squares, and not before the first too.
+    fn remark(self, line: &str) -> Option<&str> {
+        let Range { start, end } = match self {
+            Self::Names => {
+                let names = names_in(line);
+                line.find(names.first()?)?..line.rfind(names.last()?)?
+            }
+            _ if pairs_in(line)?.len() < 2 => return None,
+            _ => {
+                let groups = brackets::groups(line).map(|group| group.inside);
+                let groups: Vec<_> = groups
+                    .filter(|at| pairs::pair(&line[at.clone()]).is_some())
+                    .collect();
+                match &groups[..] {
+                    [first, .., last] => first.end..last.start,
+                    _ => line.find(char::is_numeric)?..line.rfind(char::is_numeric)?,
+                }
+            }
+        };
+        let (label, between) = (&line[..start], line.get(start..end)?);
+        let mut usual = self.squares_and_words(label).1;
+        usual.insert("and");
+        let marks = ["#", "%", "//", ":", "(", "{"].into_iter();
+        let mut marks = marks.filter(|mark| between.contains(mark) && !label.contains(mark));
+        let words = self.squares_and_words(between).1;
+        words.difference(&usual).next().copied().or(marks.next())
     }
 
     /// How many squares a line of a list has, and the words beside them without their numbers.
@@ -228,6 +267,32 @@ fn without_label(line: &str) -> &str {
     sentence
         .filter(|list| list.ends_with([']', ')']))
         .unwrap_or(rest)
+}
+
+/// A word that is nearly a square's name, as `h0`, `3c` and `x_a0` are.
+fn slip(line: &str) -> Option<&str> {
+    let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.find(|word| {
+        let most = if word.starts_with(char::is_numeric) {
+            1
+        } else {
+            2
+        };
+        (1..=most).contains(&word.matches(char::is_alphabetic).count())
+            && word.contains(char::is_numeric)
+            && names_in(word).is_empty()
+            && !is_size(word)
+    })
+}
+
+/// Whether a title or a note could be a damaged line of a cover: it has a slip, or no real word.
+pub fn could_be_damaged(line: &str) -> bool {
+    let line = line.to_lowercase();
+    let is_word = |word: &str| word.len() > 2 && word.contains(['a', 'e', 'i', 'o', 'u']);
+    let has_word = line.split(|c: char| !c.is_alphabetic()).any(is_word);
+    let signs = || line.chars().filter(|&c| c.is_alphanumeric() || c == '.');
+    let names_files = signs().zip('a'..='z').all(|(sign, file)| sign == file);
+    slip(&line).is_some() || !has_word && !names_files && !is_size(line.trim())
 }
 
 /// Whether a line that is taken for a title or a note has enough in it to be part of a board.

@@ -7,10 +7,7 @@ use knights_board::Board;
 use crate::read::{
     grid::{cover, row::GridRow, signs::are_signs},
     json,
-    layout::{
-        arrays,
-        form::{Form, could_hold_squares},
-    },
+    layout::{arrays, form::Form},
     line::{TextLine, line_ends},
     list::{brackets, fen, names::names_in, pairs::pair},
 };
@@ -32,10 +29,8 @@ pub struct Paragraph<'a> {
 #[derive(Debug, Default)]
 pub struct TextOutline<'a> {
     pub paragraphs: Vec<Paragraph<'a>>,
-    /// The first title or note.
-    pub first_prose: Option<TextLine<'a>>,
-    /// The titles and notes that could hold squares.
-    pub doubts: Vec<TextLine<'a>>,
+    /// The titles and notes.
+    pub prose: Vec<TextLine<'a>>,
 }
 
 impl<'a> TextOutline<'a> {
@@ -47,10 +42,7 @@ impl<'a> TextOutline<'a> {
         let (mut outline, mut gap) = (Self::default(), 0u16);
         for (form, mut line) in lines {
             if form == Form::Prose {
-                outline.first_prose.get_or_insert(line);
-                outline
-                    .doubts
-                    .extend(could_hold_squares(line.text).then_some(line));
+                outline.prose.push(line);
             }
             if form.holds_squares() || form == Form::Heading {
                 line.gap = line.gap.saturating_add(std::mem::take(&mut gap));

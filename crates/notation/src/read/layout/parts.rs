@@ -5,7 +5,7 @@ use crate::read::{
     given::{Given, Subject},
     layout::{
         boards::{self, Candidate, Purpose},
-        form::Form,
+        form::{Form, could_be_damaged, could_hold_squares},
         outline::{Paragraph, TextOutline},
     },
     line::TextLine,
@@ -28,7 +28,7 @@ pub fn read(text: &str, from_user: &Given) -> Result<Contents> {
             .for_each(|paragraph| add(paragraph, &given, &mut readings));
     }
     if readings.is_empty() {
-        let first = outline.first_prose.map_or(String::new(), |line| {
+        let first = outline.prose.first().map_or(String::new(), |line| {
             format!(" (line {} has {})", line.number, excerpt(line.text))
         });
         refuse!(
@@ -36,14 +36,39 @@ pub fn read(text: &str, from_user: &Given) -> Result<Contents> {
         );
     }
     let (boards, others) = choose(readings);
-    let doubts = outline.doubts.iter().map(|line| (*line, line.number));
+    // A tour with a line missing is no tour, but a cover may still be one.
+    let is_cover = |it: &Candidate| matches!(it.part.document, Ok(Document::Cover { .. }));
+    let has_cover = boards.iter().any(is_cover);
+    let is_doubt = |text| could_hold_squares(text) || has_cover && could_be_damaged(text);
+    let doubts = outline.prose.iter().filter(|line| is_doubt(line.text));
+    let doubts = doubts.map(|line| (*line, line.number));
+    let unread = name(
+        doubts
+            .chain(others.iter().map(|it| (it.first, it.last)))
+            .collect(),
+    );
+    let marked = outline
+        .paragraphs
+        .iter()
+        .filter(|_| from_user.board.is_none())
+        .find_map(commented_out);
     Ok(Contents {
         parts: boards.into_iter().map(|board| board.part).collect(),
-        unread: name(
-            doubts
-                .chain(others.iter().map(|it| (it.first, it.last)))
-                .collect(),
-        ),
+        unread: unread
+            .into_iter()
+            .chain(marked)
+            .reduce(|a, b| a + "; " + &b),
+    })
+}
+
+/// A message for a grid with `#` before every row, which could be a column or a comment mark.
+fn commented_out(Paragraph { form, lines, .. }: &Paragraph) -> Option<String> {
+    let is_marked = |line: &TextLine| line.text.split_whitespace().next() == Some("#");
+    (*form == Form::Grid && lines.len() > 1 && lines.iter().all(is_marked)).then(|| {
+        format!(
+            "the # before every row from line {} on is read as a column of the board: remove it if it marks a comment",
+            lines[0].number
+        )
     })
 }
 

@@ -11,8 +11,25 @@ use crate::read::{
 
 /// Chess names such as `a1 b3`, `1. Na1 2. Nb3` and `a1->b3`.
 pub fn read(lines: &[TextLine], given: &Given) -> Result<Document> {
-    let names: Vec<_> = lines.iter().flat_map(|line| names_in(line.text)).collect();
+    let texts = lines.iter().map(|line| line.text);
+    let mut moves = texts.clone().flat_map(outside_braces);
+    let is_pgn = moves.any(|text| text.contains("1. N") || text.contains("1.N"));
+    let names: Vec<_> = match is_pgn {
+        true => texts.flat_map(outside_braces).flat_map(names_in).collect(),
+        false => texts.flat_map(names_in).collect(),
+    };
     named(&names, given)
+}
+
+/// A line of PGN without its comments, which may start on the line above or end on the next.
+fn outside_braces(line: &str) -> impl Iterator<Item = &str> {
+    let pieces = line.split('{').enumerate();
+    pieces.filter_map(|(at, piece)| {
+        piece
+            .rsplit_once('}')
+            .map(|(_, after)| after)
+            .or((at == 0).then_some(piece))
+    })
 }
 
 /// The cover or tour through the squares with these names.
