@@ -23,7 +23,7 @@ use knights_tour::{
     Question,
     analysis::{Links, Numbering, Sums},
     bound::Layout,
-    build::{Method, Network, Outcome, Request, Schedule, build},
+    build::{BuildOutcome, Method, Network, Request, Schedule, build},
     count::{Counter, Enumerator, POSITIONS, Visit},
     estimate::Estimator,
 };
@@ -130,7 +130,7 @@ fn stored_covers() {
 fn tour(board: Board) -> Tour {
     let request = Request::closed(Shape::full(board));
     match build(&request, Method::Auto, &Budget::unlimited()) {
-        Ok(Outcome::Found(built)) => built.into_tour(1),
+        Ok(BuildOutcome::Found(built)) => built.into_tour(1),
         _ => panic!("{board} has a closed tour"),
     }
 }

@@ -14,7 +14,7 @@ use std::{
 };
 
 use knights_board::{Board, Budget, Imposed, Shape, Square};
-use knights_tour::build::{Method, Outcome, Request, build};
+use knights_tour::build::{BuildOutcome, Method, Request, build};
 use nix::sys::resource::{UsageWho, getrusage};
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use support::Scratch;
@@ -53,13 +53,13 @@ fn report(name: &str, times: impl IntoIterator<Item = Duration>) -> Duration {
 fn time_request(request: &Request, method: Method) -> Duration {
     let began = Instant::now();
     match build(request, method, &Budget::unlimited()).unwrap() {
-        Outcome::Found(built) => {
+        BuildOutcome::Found(built) => {
             let (tour, time) = (built.into_tour(1), began.elapsed());
             assert!(tour.verify(&request.shape).is_ok() && (tour.is_closed() || !request.closed));
             time
         }
-        Outcome::Impossible(_) => began.elapsed(),
-        Outcome::NotFound => unreachable!("the budget is unlimited"),
+        BuildOutcome::Impossible(_) => began.elapsed(),
+        BuildOutcome::NotFound => unreachable!("the budget is unlimited"),
     }
 }
 

@@ -100,6 +100,53 @@ fn stored_windows_serve_every_board_until_they_are_forgotten() {
     assert_eq!(listed(), 299);
 }
 
+#[test]
+fn a_board_gets_its_edges_from_a_density_search_and_a_new_goal_is_announced() {
+    let scratch = Scratch::new();
+    let replaces = "replaces the goal";
+    let first = scratch.run("density --detach").exits(0);
+    assert!(!first.stderr.contains(replaces), "{first:?}");
+    // A density of 1/8 alone would give 200.
+    let joined = scratch.json("cover 40 --method windows --target 205 --time 1m");
+    assert!(joined["lower_bound"].as_u64().unwrap() >= 205);
+    assert_eq!(joined["state"], "open");
+    scratch
+        .run("cover 30 --method windows --detach")
+        .exits(0)
+        .says(replaces);
+}
+
+#[test]
+fn a_certificate_that_proves_less_than_the_printed_bound_says_so() {
+    let scratch = Scratch::new();
+    scratch.ok("density --rule independent --target 0.118");
+    let certify = |board: &str| {
+        scratch.run(&format!(
+            "cover {board} --method windows --rule independent --time 1ms --certificate {board}.json"
+        ))
+    };
+    certify("3x50").says("3x50.json is not written");
+    assert!(!scratch.path("3x50.json").exists());
+    scratch.ok("cover 11 --method exact --rule independent");
+    let said = certify("11");
+    let proved = &scratch.json("check 11.json")["lower_bound"];
+    said.says(&format!("11.json proves a lower bound of only {proved};"));
+}
+
+#[test]
+fn a_bound_above_a_known_cover_is_refused() {
+    let scratch = Scratch::new();
+    scratch
+        .run("cover 8 --method windows --target 13")
+        .exits(1)
+        .says("published cover of 12");
+    scratch.ok("cover 9x131 --target 400");
+    scratch
+        .run("cover 131x9 --method windows --target 401")
+        .exits(1)
+        .says("stored cover of");
+}
+
 /// The store would hide a bound above a stored cover, so the sizes come from the files.
 #[test]
 fn no_bound_passes_a_known_optimum_or_a_record() {

@@ -92,6 +92,14 @@ impl Problem {
         keys
     }
 
+    /// The one board on which its bounds hold, or `None` if they reach every board.
+    pub const fn bounded_board(&self) -> Option<Board> {
+        match self {
+            Self::Covers(_) | Self::Tours { .. } => Some(self.board()),
+            Self::Infinite => None,
+        }
+    }
+
     /// What the solutions of its family are called.
     pub const fn solutions_name(&self) -> &'static str {
         match self {

@@ -10,7 +10,7 @@ use clap::Args;
 use knights_catalogue::SearchView;
 use knights_coordinator::{Coordinator, owner_file};
 use knights_proto::{
-    Empty, Link, SteerRequest, SubmitRequest, Transport, WatchRequest,
+    Empty, Link, SteerRequest, SubmitReply, SubmitRequest, Transport, WatchRequest,
     control_client::ControlClient, steer_request::Action,
 };
 use knights_store::{Sharing, Store};
@@ -181,10 +181,10 @@ impl Client {
         view(&self.call(request, Rpc::watch).await?)
     }
 
-    /// Starts or continues a search, and says whether it is new.
-    pub async fn submit(&self, request: SubmitRequest) -> Result<(SearchView, bool)> {
-        let reply = self.call(request, Rpc::submit).await?;
-        Ok((view(&reply.search.unwrap_or_default())?, reply.created))
+    /// Starts or continues a search. The rest of the reply says which.
+    pub async fn submit(&self, request: SubmitRequest) -> Result<(SearchView, SubmitReply)> {
+        let mut reply = self.call(request, Rpc::submit).await?;
+        Ok((view(&reply.search.take().unwrap_or_default())?, reply))
     }
 
     /// Pauses, cancels, forgets or leaves a search.

@@ -134,7 +134,7 @@ pub trait Kind: Sync + 'static {
         None
     }
 
-    /// The lower bounds that a search of the infinite board has proved for finite ones.
+    /// The lower bounds that it has proved for all sizes of a board.
     fn formulas(_spec: &Self::Spec, _state: &Self::State) -> Vec<BoundFormula> {
         Vec::new()
     }

@@ -19,4 +19,4 @@ mod refusal;
 
 pub use frontier::Halt;
 pub use question::Question;
-pub use refusal::Refusal;
+pub use refusal::TourRefusal;

@@ -3,7 +3,7 @@
 use knights_board::{Board, Shape, Square, Symmetry};
 use serde::{Deserialize, Serialize};
 
-use crate::{Refusal, frontier::SweepGraph};
+use crate::{TourRefusal, frontier::SweepGraph};
 
 /// A set of undirected tours: the closed tours of a shape, or its paths, perhaps with given ends.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,17 +30,17 @@ impl Question {
         shape: Shape,
         start: Option<Square>,
         end: Option<Square>,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, TourRefusal> {
         let mut ends: Vec<_> = start.into_iter().chain(end).collect();
         if ends.iter().any(|&end| !shape.contains(end)) {
             let message = "a path cannot start or end on a hole: give a square that is present";
-            return Err(Refusal(message.into()));
+            return Err(TourRefusal(message.into()));
         }
         ends.sort_unstable();
         ends.dedup();
         if start.is_some() && start == end && shape.area() > 1 {
             let message = "the start is also the end: leave both out to count closed tours";
-            return Err(Refusal(message.into()));
+            return Err(TourRefusal(message.into()));
         }
         let ends = Some(ends);
         Ok(Self { shape, ends })

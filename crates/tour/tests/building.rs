@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use knights_board::{Board, Budget, Imposed, Move, Shape, Square, Symmetry, Tour};
 use knights_tour::{
     analysis::is_palindrome,
-    build::{Built, Method, Network, Obstacle, Outcome, Request, Schedule, Trial, build},
+    build::{BuildOutcome, Built, Method, Network, Obstacle, Request, Schedule, Trial, build},
 };
 use rand::{Rng, SeedableRng, seq::IteratorRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -41,13 +41,13 @@ fn meets(tour: &Tour, request: &Request) -> bool {
 /// A tour that has been checked against the request, or the obstacle.
 fn answer(request: &Request, method: Method) -> Result<Tour, Obstacle> {
     match build(request, method, &Budget::units(1_000_000_000)).unwrap() {
-        Outcome::Found(built) => {
+        BuildOutcome::Found(built) => {
             let tour = built.into_tour(2);
             assert!(meets(&tour, request), "{method}: {request:?}");
             Ok(tour)
         }
-        Outcome::Impossible(obstacle) => Err(obstacle),
-        Outcome::NotFound => panic!("{method} has no answer to {request:?}"),
+        BuildOutcome::Impossible(obstacle) => Err(obstacle),
+        BuildOutcome::NotFound => panic!("{method} has no answer to {request:?}"),
     }
 }
 
@@ -300,7 +300,7 @@ fn any_stretch_of_a_divided_tour_can_be_written_alone() {
         Request::closed(whole(50_002, 3)),
         Request::open(whole(5, 9001)),
     ] {
-        let Ok(Outcome::Found(Built::Divided(divided))) =
+        let Ok(BuildOutcome::Found(Built::Divided(divided))) =
             build(&request, Method::Divide, &Budget::unlimited())
         else {
             panic!("{request:?}")
@@ -349,7 +349,7 @@ fn the_network_succeeds_as_often_as_in_the_paper() {
 fn a_spent_budget_is_not_a_proof() {
     for method in Method::ALL {
         let outcome = build(&Request::closed(whole(30, 30)), method, &Budget::units(1));
-        assert!(matches!(outcome, Ok(Outcome::NotFound)), "{method}");
+        assert!(matches!(outcome, Ok(BuildOutcome::NotFound)), "{method}");
     }
 }
 

@@ -110,8 +110,12 @@ impl Args {
             audit.confirmed, audit.slices
         ))?;
         if too_old > 0 {
+            let (slices_are, them, they) = match too_old {
+                1 => ("slice is", "it", "it"),
+                _ => ("slices are", "them", "they"),
+            };
             print(format_args!(
-                "{too_old} slices are too old to run again, since an earlier kernel ran them; the sum below starts from where they left off"
+                "{too_old} {slices_are} too old to run again, since an earlier kernel ran {them}; the sum below starts from where {they} left off"
             ))?;
         }
         print(match adds_up {

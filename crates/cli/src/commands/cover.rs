@@ -12,6 +12,7 @@ use knights_search::{
 
 use super::best::Rules;
 use crate::{
+    best_cover::BestCover,
     boards::Boards,
     client::Client,
     exit::Exit,
@@ -73,6 +74,7 @@ impl Args {
         self.destination.check("a cover", Format::holds_covers)?;
         if self.method == CoverMethod::Windows {
             self.refuse_options_for_covers()?;
+            self.refuse_impossible_bound(client).await?;
         } else if self.method != CoverMethod::Exact && (self.all || self.certificate.is_some()) {
             return Err(
                 Exit::Usage.because("--all and --certificate need a proof; add --method exact")
@@ -103,6 +105,29 @@ impl Args {
             ))),
             None => Ok(()),
         }
+    }
+
+    /// No lower bound passes the size of a cover, so a search for one that does would never stop.
+    async fn refuse_impossible_bound(&self, client: &Client) -> Result<()> {
+        let Some(target) = self.target else {
+            return Ok(());
+        };
+        for &board in self.board.all() {
+            let problem = self.rules.problem(board);
+            let known = BestCover::fetch(client, problem).await?.known();
+            let sizes = [
+                ("stored", known.knights),
+                ("published", known.published.map(|it| it.knights)),
+            ];
+            for (origin, size) in sizes {
+                if let Some(size) = size.filter(|&size| size < target) {
+                    return Err(Exit::No.because(format!(
+                        "a lower bound of {target} is impossible, since {problem} has a {origin} cover of {size}"
+                    )));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn submission(&self, board: Board) -> Result<Submission> {

@@ -3,7 +3,9 @@ use std::{io::Write, path::PathBuf, time::Duration};
 use anyhow::{Result, anyhow, ensure};
 use knights_board::{Board, Budget, Imposed, Move, Shape, TourVerifier};
 use knights_notation::{Format, Picture, digits, tour_json, write_tour};
-use knights_tour::build::{Built, Divided, Method, Obstacle, Outcome, Request, Schedule, build};
+use knights_tour::build::{
+    BuildOutcome, Built, Divided, Method, Obstacle, Request, Schedule, build,
+};
 use serde_json::json;
 use tokio::{task::spawn_blocking, time::sleep};
 
@@ -87,15 +89,15 @@ impl Args {
         // The search is abandoned with the process, so it needs no budget.
         let outcome = tokio::select! {
             outcome = spawn_blocking(move || build(&asked, method, &Budget::unlimited())) => outcome?,
-            () = sleep(self.time) => Ok(Outcome::NotFound),
+            () = sleep(self.time) => Ok(BuildOutcome::NotFound),
             () = interrupt.raised.cancelled() => return interrupted(),
         };
         let outcome = outcome.map_err(|refusal| Exit::Usage.because(refusal.to_string()))?;
         let watched = interrupt.clone();
         let answering = spawn_blocking(move || match outcome {
-            Outcome::Found(built) => self.write(&request, built, &watched),
-            Outcome::Impossible(obstacle) => self.explain(&request, Some(obstacle)),
-            Outcome::NotFound => self.explain(&request, None),
+            BuildOutcome::Found(built) => self.write(&request, built, &watched),
+            BuildOutcome::Impossible(obstacle) => self.explain(&request, Some(obstacle)),
+            BuildOutcome::NotFound => self.explain(&request, None),
         });
         // A stream notices the signal, and gets a moment to remove its unfinished file.
         let grace = async {
@@ -146,7 +148,7 @@ impl Args {
             };
             matches!(
                 build(&open, method, &Budget::units(5_000_000)),
-                Ok(Outcome::Found(_))
+                Ok(BuildOutcome::Found(_))
             )
         };
         let wanted = title(request, request.closed);

@@ -1,11 +1,11 @@
 //! Each sort of answer, as a command prints it.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use anyhow::Result;
 use knights_board::CoverProblem;
 use knights_catalogue::SearchView;
-use knights_cover::windows::WindowCertificate;
+use knights_cover::windows::{WindowCertificate, WindowSet};
 use knights_proto::SearchId;
 use knights_search::{Answer, CountAnswer, CoverAnswer, WindowsAnswer};
 use knights_tour::build::Schedule;
@@ -42,22 +42,18 @@ pub async fn gather(
     if let Some(path) = &products.certificate {
         let reply = client.call(SearchId { search: search.id }, Rpc::certificate);
         printout.certificate = reply.await?.json;
-        // The search's own certificate is about the infinite board.
-        if let Answer::Windows(WindowsAnswer {
-            problem: problem @ Some(_),
-            set: Some(set),
-            ..
-        }) = &search.summary.answer
-            && printout.certificate.is_some()
-        {
-            let certificate = WindowCertificate::new(set.clone(), *problem);
-            printout.certificate = Some(serde_json::to_string(&certificate)?);
-        }
         if printout.certificate.is_none() {
             let path = path.display();
             printout.notes.push(format!(
                 "{path} is not written, since there is nothing to certify yet"
             ));
+        } else if let Answer::Windows(WindowsAnswer {
+            problem: Some(problem),
+            set: Some(set),
+            ..
+        }) = &search.summary.answer
+        {
+            certify_board(client, *problem, set, path, &mut printout).await?;
         }
     }
     Ok(printout)
@@ -139,6 +135,33 @@ async fn windows(client: &Client, answer: &WindowsAnswer, printout: &mut Printou
     printout
         .notes
         .extend(headline.map(|line| format!("this search: {line}")));
+    Ok(())
+}
+
+/// Puts a board's certificate in place of the search's own, which is about the infinite board.
+async fn certify_board(
+    client: &Client,
+    problem: CoverProblem,
+    set: &WindowSet,
+    path: &Path,
+    printout: &mut Printout,
+) -> Result<()> {
+    let (proved, path) = (set.bound(problem), path.display());
+    if proved == 0 {
+        printout.certificate = None;
+        printout.notes.push(format!(
+            "{path} is not written, since these windows prove nothing of this board"
+        ));
+        return Ok(());
+    }
+    let certificate = WindowCertificate::new(set.clone(), Some(problem));
+    printout.certificate = Some(serde_json::to_string(&certificate)?);
+    let best = BestCover::fetch(client, problem).await?.known().lower_bound;
+    if proved < best {
+        printout.notes.push(format!(
+            "{path} proves a lower bound of only {proved}; the bound of {best} does not come from these windows"
+        ));
+    }
     Ok(())
 }
 

@@ -32,9 +32,12 @@ pub async fn run(
     request.priority = running.priority;
     request.watcher = (!running.detach).then(rand::random);
     request.millis = running.time.map(|time| time.as_millis() as u64);
-    let (search, created) = client.submit(request.clone()).await?;
-    let start = if created { "new" } else { "continuing" };
+    let (search, reply) = client.submit(request.clone()).await?;
+    let start = if reply.created { "new" } else { "continuing" };
     note(format!("{start} search {}", search.id));
+    if reply.replaced_goal {
+        note("this command's goal replaces the goal that the search was running towards");
+    }
     let Some(watcher) = request.watcher else {
         return Ok((Printout::queued(&search), Exit::Done));
     };
@@ -128,9 +131,10 @@ impl Watcher {
     }
 
     fn is_over(&self, search: &SearchView) -> bool {
-        // A search that paused at another command's goal goes on to this one's.
+        // A search that stopped under another command's goal goes on to this one's.
+        let has_stopped = matches!(search.stage, RunState::Paused | RunState::Done);
         let wanted = search.stage == RunState::Open
-            || (search.stage == RunState::Paused && search.stored_status != Status::Searching);
+            || (has_stopped && search.stored_status != Status::Searching);
         !wanted || search.status != Status::Searching
     }
 }

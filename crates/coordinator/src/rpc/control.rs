@@ -53,9 +53,13 @@ impl Control for Coordinator {
             .read(move |tx| lifecycle::first_state(tx, &asked))
             .await?;
         let submit = move |tx: Transaction| lifecycle::submit(tx, &request, first);
-        let (view, created) = self.change(submit).await?;
-        let search = Some(message(&view));
-        Ok(SubmitReply { search, created }.into())
+        let submitted = self.change(submit).await?;
+        let reply = SubmitReply {
+            search: Some(message(&submitted.view)),
+            created: submitted.created,
+            replaced_goal: submitted.replaced_goal,
+        };
+        Ok(reply.into())
     }
 
     async fn watch(&self, request: Request<WatchRequest>) -> RpcResult<Search> {

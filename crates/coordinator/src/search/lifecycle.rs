@@ -30,12 +30,20 @@ pub fn first_state(tx: Transaction, request: &SubmitRequest) -> Result<Option<Ve
         .transpose()
 }
 
-/// Starts or continues a search, and says whether it is new.
+/// A search that a request has started or continued.
+pub struct Submitted {
+    pub view: SearchView,
+    pub created: bool,
+    /// Whether it was running towards another goal.
+    pub replaced_goal: bool,
+}
+
+/// Starts or continues a search.
 pub fn submit(
     tx: Transaction,
     request: &SubmitRequest,
     first: Option<Vec<u8>>,
-) -> Result<(SearchView, bool)> {
+) -> Result<Submitted> {
     let (row, goal, created) = match request.resume {
         Some(id) => {
             let row = retry(tx, id)?;
@@ -51,13 +59,15 @@ pub fn submit(
         },
     };
     let mut loaded = LoadedSearch::load(tx, row)?;
-    take_up(&mut loaded, request, &goal)?;
+    let replaced_goal = take_up(&mut loaded, request, &goal)?;
     loaded.settle()?;
     // A command's own workers have yet to join, so its share is left for the first look.
-    Ok((
-        view::of(&loaded, Some(&goal), false, &Shares::new())?,
+    let view = view::of(&loaded, Some(&goal), false, &Shares::new())?;
+    Ok(Submitted {
+        view,
         created,
-    ))
+        replaced_goal,
+    })
 }
 
 fn retry(tx: Transaction, id: SearchId) -> Result<SearchRow> {
@@ -105,12 +115,13 @@ fn create(tx: Transaction, kind: &dyn AnyKind, spec: &str, state: Vec<u8>) -> Re
 }
 
 /// Opens a search for a command. One that only joins a running search leaves its goal alone, so
-/// that looking never stops it.
-fn take_up(loaded: &mut LoadedSearch, request: &SubmitRequest, goal: &str) -> Result<()> {
+/// that looking never stops it. Returns whether a running search lost its goal to this one.
+fn take_up(loaded: &mut LoadedSearch, request: &SubmitRequest, goal: &str) -> Result<bool> {
     let Transaction { db, now, .. } = loaded.tx;
     let row = &mut loaded.row;
     let running = row.stage == RunState::Open
         && (row.detached || db.watched_without(row.id, request.watcher, now)?.is_some());
+    let replaced_goal = running && request.watcher.is_none() && row.goal != goal;
     if !running || request.watcher.is_none() {
         row.goal = goal.into();
         row.detached = request.watcher.is_none();
@@ -128,7 +139,7 @@ fn take_up(loaded: &mut LoadedSearch, request: &SubmitRequest, goal: &str) -> Re
     if matches!(row.stage, RunState::Paused | RunState::Done) {
         loaded.open()?;
     }
-    Ok(())
+    Ok(replaced_goal)
 }
 
 /// Renews a command's place on a search.

@@ -124,16 +124,14 @@ impl<'a> LoadedSearch<'a> {
 
     /// Stores the search's bounds, and returns its status.
     fn assess(&mut self) -> Result<Status> {
-        let (db, mut refuted) = (self.tx.db, None);
+        let (db, formulas) = (self.tx.db, self.search.formulas());
+        let mut refuted = db.refutation(&formulas)?;
+        db.set_formulas(self.row.id, refuted.map_or(&formulas, |_| &[]))?;
         if self.problem.minimises() {
             let (problem, proved) = (self.problem.key(), self.search.proved());
             let best = db.best(&problem)?.map(|best| best.size);
-            refuted = proved.zip(best).filter(|(bound, size)| bound > size);
+            refuted = refuted.or(proved.zip(best).filter(|(bound, size)| bound > size));
             db.set_bound(self.row.id, &problem, proved.filter(|_| refuted.is_none()))?;
-        } else if self.problem == Problem::Infinite {
-            let formulas = self.search.formulas();
-            refuted = db.refutation(&formulas)?;
-            db.set_formulas(self.row.id, refuted.map_or(&formulas, |_| &[]))?;
         }
         if let Some((bound, size)) = refuted.filter(|_| self.row.stage != RunState::Cancelled) {
             self.fail(format!(
@@ -201,7 +199,7 @@ impl<'a> LoadedSearch<'a> {
         let problem = tx
             .kind_of(row)
             .and_then(|kind| kind.problem(&row.spec).ok());
-        let board = (problem != Some(Problem::Infinite)).then_some(row.asked);
+        let board = problem.map_or(Some(row.asked), |it| it.bounded_board());
         let done = tx.db.done_searches(board)?.into_iter();
         done.filter(|other| tx.kind_of(other).is_some())
             .try_for_each(|other| LoadedSearch::load(tx, other)?.settle())

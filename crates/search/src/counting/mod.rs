@@ -33,8 +33,8 @@ pub use transfer::Transfer;
 
 use crate::{Description, Refusal, Slice};
 
-impl From<knights_tour::Refusal> for Refusal {
-    fn from(refusal: knights_tour::Refusal) -> Self {
+impl From<knights_tour::TourRefusal> for Refusal {
+    fn from(refusal: knights_tour::TourRefusal) -> Self {
         Self::Usage(refusal.to_string())
     }
 }

@@ -250,12 +250,12 @@ impl Kind for Auto {
     ) -> Result<(AutoState, Vec<AutoShard>), Malformed> {
         /// How far format 1 had come with its one short attempt at a proof.
         #[derive(Deserialize)]
-        enum Attempt {
+        enum ShortProof {
             Waiting { _stalled: bool },
             Planned,
             Over,
         }
-        let (progress, pool, _): (HeuristicState, Pool, Attempt) = decode(state)?;
+        let (progress, pool, _): (HeuristicState, Pool, ShortProof) = decode(state)?;
         let proof = AutoProof::new(spec, progress.bound);
         Ok((
             AutoState {

@@ -1,10 +1,10 @@
-//! What a command wants of the windows, and so what to prove next.
+//! What a command wants of the windows, and so where their search stops.
 
 use knights_board::{Board, CoverProblem, Rule};
 use knights_cover::windows::{Density, WindowSet};
 use serde::{Deserialize, Serialize};
 
-use super::state::{Attempt, WindowsState};
+use super::state::WindowsState;
 use crate::Status;
 
 /// Unless it is asked for more, a board makes do with windows up to this side. They take seconds.
@@ -61,31 +61,22 @@ impl WindowsGoal {
                 .problem(rule)
                 .is_some_and(|it| target <= state.bound(it)),
             Self::Board { thorough, .. } => {
-                !thorough && side > USUAL_SIDE && self.unfinished(state, USUAL_SIDE).is_none()
+                !thorough && side > USUAL_SIDE && !self.lacks_minima(state, USUAL_SIDE)
             }
         };
         let can_tune = can_gain && side <= WindowSet::MAX_SIDE;
         match is_met {
             true => Status::GoalReached,
-            false if can_tune || self.unfinished(state, u32::MAX).is_some() => Status::Searching,
+            false if can_tune || self.lacks_minima(state, u32::MAX) => Status::Searching,
             false => Status::Done,
         }
     }
 
-    /// What to prove before the tuner goes on.
-    pub(super) fn next_attempt(self, state: &WindowsState) -> Option<Attempt> {
-        Attempt::new(self.unfinished(state, u32::MAX)?.clone(), None)
-    }
-
-    /// The smallest set, up to `most_side`, that lacks a minimum which this goal can use. Edges
-    /// wait until the tuner has left their side, since they change with the interior.
-    fn unfinished(self, state: &WindowsState, most_side: u32) -> Option<&WindowSet> {
+    /// Whether a set up to `most_side` lacks a minimum which this goal can use.
+    fn lacks_minima(self, state: &WindowsState, most_side: u32) -> bool {
         let problem = self.problem(state.tuner.rule());
-        let mut sets = state.sets.iter().filter(|set| set.side() <= most_side);
-        sets.find(|set| {
-            let fits = problem.is_some_and(|it| WindowSet::edges_fit(set.side(), it));
-            set.unproved(fits && set.side() < state.tuner.side())
-                .is_some()
-        })
+        let fits = |side| problem.is_some_and(|it| WindowSet::edges_fit(side, it));
+        let smallest = state.unfinished(fits);
+        smallest.is_some_and(|set| set.side() <= most_side)
     }
 }

@@ -74,7 +74,7 @@ impl Kind for Windows {
         if context.goal.status(state) != Status::Searching {
             return Vec::new();
         }
-        state.start(context.goal.next_attempt(state));
+        state.start(state.next_attempt());
         vec![
             state
                 .attempt
@@ -139,7 +139,7 @@ impl Kind for Windows {
         };
         let bound = problem.map(|problem| (problem, state.bound(problem)));
         if let Some((problem, bound @ 1..)) = bound {
-            headline += &format!("; at least {bound} knights on {problem}");
+            headline += &format!(", on the infinite board; at least {bound} knights on {problem}");
         }
         let row = |set: &WindowSet| {
             let has_edges = set.unproved(true).is_none();

@@ -86,6 +86,21 @@ impl WindowsState {
         }
     }
 
+    /// The smallest set that lacks a minimum, counting edges only for the sides that want them.
+    /// Edges wait until the tuner has left their side, since they change with the interior.
+    pub(super) fn unfinished(&self, wants_edges: impl Fn(u32) -> bool) -> Option<&WindowSet> {
+        self.sets.iter().find(|set| {
+            let edges = set.side() < self.tuner.side() && wants_edges(set.side());
+            set.unproved(edges).is_some()
+        })
+    }
+
+    /// What to prove before the tuner goes on. It is the same under every goal, since any board's
+    /// command may be waiting on the search.
+    pub(super) fn next_attempt(&self) -> Option<Attempt> {
+        Attempt::new(self.unfinished(|_| true)?.clone(), None)
+    }
+
     /// Starts on an attempt, as one shard.
     pub(super) fn start(&mut self, attempt: Option<Attempt>) {
         (self.pending, self.attempt) = (attempt.iter().len(), attempt);

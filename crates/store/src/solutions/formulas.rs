@@ -37,6 +37,10 @@ impl Db<'_> {
 
     /// A formula's bound that is above a stored solution, and that solution's size.
     pub fn refutation(self, formulas: &[BoundFormula]) -> Result<Option<(u32, u32)>> {
+        // Most searches have none, and ask after every slice.
+        if formulas.is_empty() {
+            return Ok(None);
+        }
         let query = "SELECT problem, size FROM best_solutions";
         let bests = self.all(query, [], |row| {
             Ok((parsed::<Problem>(row, 0)?, row.get(1)?))

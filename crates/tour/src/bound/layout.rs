@@ -4,7 +4,7 @@ use knights_board::{Board, Square};
 use serde::{Deserialize, Serialize};
 
 use super::{Block, Chain, Piece, joints::joints};
-use crate::Refusal;
+use crate::TourRefusal;
 
 /// The units of work beyond which more joints are not worth their time.
 const ALLOWANCE: u64 = 400_000_000;
@@ -44,10 +44,10 @@ impl Layout {
     pub(super) const MAX_SQUARES: usize = 1_000_000;
 
     /// The layout for a board that has closed tours.
-    pub fn new(board: Board) -> Result<Self, Refusal> {
+    pub fn new(board: Board) -> Result<Self, TourRefusal> {
         if board.area() > Self::MAX_SQUARES {
             let limit = Self::MAX_SQUARES;
-            return Err(Refusal(format!(
+            return Err(TourRefusal(format!(
                 "bounds stop at {limit} squares: give a smaller board"
             )));
         }
@@ -82,7 +82,7 @@ impl Layout {
                 });
         let best = candidates.max_by_key(|&(promise, _)| promise);
         Ok(best
-            .ok_or_else(|| Refusal(format!("{board} has no closed tour")))?
+            .ok_or_else(|| TourRefusal(format!("{board} has no closed tour")))?
             .1)
     }
 

@@ -12,7 +12,7 @@ use knights_board::{Budget, Tour};
 use rand::Rng;
 
 use super::{
-    Generator, Obstacle, Outcome,
+    BuildOutcome, Generator, Obstacle,
     graph::Moves,
     puzzle::{MoveOut, Puzzle},
 };
@@ -149,9 +149,9 @@ impl<'a> Backtracker<'a> {
         mut patience: u64,
         rng: &mut Generator,
         budget: &Budget,
-    ) -> Outcome<Tour> {
+    ) -> BuildOutcome<Tour> {
         let Some((vertices, tallies)) = &self.root else {
-            return Outcome::Impossible(Obstacle::Exhausted);
+            return BuildOutcome::Impossible(Obstacle::Exhausted);
         };
         self.vertices.copy_from_slice(vertices);
         self.tallies = *tallies;
@@ -162,7 +162,9 @@ impl<'a> Backtracker<'a> {
             budget.spend(1);
             if alive {
                 if self.tallies.missing == 0 {
-                    return Outcome::Found(self.puzzle.tour(|vertex| self.vertices[vertex].links));
+                    return BuildOutcome::Found(
+                        self.puzzle.tour(|vertex| self.vertices[vertex].links),
+                    );
                 }
                 let Some((choice, answer)) = self.choose(rng) else {
                     alive = false;
@@ -179,7 +181,7 @@ impl<'a> Backtracker<'a> {
                 continue;
             }
             let Some(branch) = branches.last_mut() else {
-                return Outcome::Impossible(Obstacle::Exhausted);
+                return BuildOutcome::Impossible(Obstacle::Exhausted);
             };
             self.undo(branch);
             if std::mem::replace(&mut branch.is_second, true) {
@@ -190,7 +192,7 @@ impl<'a> Backtracker<'a> {
                 alive = self.decide(branch.choice, !branch.answer) && self.propagate();
             }
         }
-        Outcome::NotFound
+        BuildOutcome::NotFound
     }
 
     /// A question about the first incomplete vertex, and the answer to try first: as in

@@ -4,10 +4,10 @@ use knights_board::{Budget, Imposed, Tour};
 use rand::SeedableRng;
 
 use super::{
-    Divided, Generator, Method, Network, Obstacle, Outcome, Request, Trial, divide,
+    BuildOutcome, Divided, Generator, Method, Network, Obstacle, Request, Trial, divide,
     four_knights::four_knights, method::MAX_SEARCHED, puzzle::Puzzle, search,
 };
-use crate::Refusal;
+use crate::TourRefusal;
 
 /// The most squares in a tour.
 const MAX_SQUARES: usize = 1_000_000_000;
@@ -37,26 +37,26 @@ impl Built {
 ///
 /// ```
 /// use knights_board::{Board, Budget, Shape};
-/// use knights_tour::build::{Method, Obstacle, Outcome, Request, build};
+/// use knights_tour::build::{Method, Obstacle, BuildOutcome, Request, build};
 ///
 /// let (ten, four) = (Shape::full(Board::new(10, 10)), Shape::full(Board::new(4, 4)));
 /// let budget = Budget::unlimited();
 /// for method in Method::ALL {
-///     let Outcome::Found(built) = build(&Request::closed(ten.clone()), method, &budget)? else {
+///     let BuildOutcome::Found(built) = build(&Request::closed(ten.clone()), method, &budget)? else {
 ///         panic!("10x10 has a closed tour");
 ///     };
 ///     let tour = built.into_tour(1);
 ///     assert!(tour.verify(&ten).is_ok() && tour.is_closed());
 /// }
 /// let outcome = build(&Request::open(four), Method::Backtrack, &budget)?;
-/// assert!(matches!(outcome, Outcome::Impossible(Obstacle::Exhausted)));
-/// # Ok::<(), knights_tour::Refusal>(())
+/// assert!(matches!(outcome, BuildOutcome::Impossible(Obstacle::Exhausted)));
+/// # Ok::<(), knights_tour::TourRefusal>(())
 /// ```
 pub fn build(
     request: &Request,
     method: Method,
     budget: &Budget,
-) -> Result<Outcome<Built>, Refusal> {
+) -> Result<BuildOutcome<Built>, TourRefusal> {
     let board = request.shape.board();
     if let Some(square) = [request.start, request.end]
         .into_iter()
@@ -68,41 +68,41 @@ pub fn build(
         } else {
             format!("{square:?}")
         };
-        return Err(Refusal(format!(
+        return Err(TourRefusal(format!(
             "{name} is a hole: start and end on squares that are present"
         )));
     }
     if request.closed && request.end.is_some() || request.shape.area() == 0 {
-        return Err(Refusal(
+        return Err(TourRefusal(
             "a tour needs a square, and only an open one has an end".into(),
         ));
     }
     if board.area() > MAX_SQUARES {
-        return Err(Refusal(format!(
+        return Err(TourRefusal(format!(
             "{board} is past the limit of 10^9 squares for a tour"
         )));
     }
     if let Some(obstacle) = Obstacle::by_theorem(request) {
-        return Ok(Outcome::Impossible(obstacle));
+        return Ok(BuildOutcome::Impossible(obstacle));
     }
     method.admit(request)?;
     if matches!(method, Method::Auto | Method::Divide) && divide::applies(request) {
         match divide::divide(request, budget) {
-            Some(tour) => return Ok(Outcome::Found(Built::Divided(tour))),
+            Some(tour) => return Ok(BuildOutcome::Found(Built::Divided(tour))),
             None if board.area() > MAX_SEARCHED || budget.exhausted() => {
-                return Ok(Outcome::NotFound);
+                return Ok(BuildOutcome::NotFound);
             }
             None => {}
         }
     }
     Ok(match searched(request, method, budget) {
-        Outcome::Found(tour) => Outcome::Found(Built::Whole(tour)),
-        Outcome::Impossible(obstacle) => Outcome::Impossible(obstacle),
-        Outcome::NotFound => Outcome::NotFound,
+        BuildOutcome::Found(tour) => BuildOutcome::Found(Built::Whole(tour)),
+        BuildOutcome::Impossible(obstacle) => BuildOutcome::Impossible(obstacle),
+        BuildOutcome::NotFound => BuildOutcome::NotFound,
     })
 }
 
-fn searched(request: &Request, method: Method, budget: &Budget) -> Outcome<Tour> {
+fn searched(request: &Request, method: Method, budget: &Budget) -> BuildOutcome<Tour> {
     let symmetry = if method == Method::FourKnights {
         Some(Imposed::QuarterTurn)
     } else {
@@ -117,10 +117,12 @@ fn searched(request: &Request, method: Method, budget: &Budget) -> Outcome<Tour>
     if (!request.shape.holes().is_empty() || request.shape.area() < 12)
         && let Some(obstacle) = Obstacle::in_graph(&request, &puzzle.graph)
     {
-        return Outcome::Impossible(obstacle);
+        return BuildOutcome::Impossible(obstacle);
     }
     match method {
-        _ if request.shape.area() == 1 => Outcome::Found(puzzle.graph.tour(&puzzle.graph.vertices)),
+        _ if request.shape.area() == 1 => {
+            BuildOutcome::Found(puzzle.graph.tour(&puzzle.graph.vertices))
+        }
         Method::Auto | Method::Divide => search::any_way(&puzzle, budget),
         Method::Backtrack => search::backtrack(&puzzle, budget),
         Method::Walk => search::walk(&puzzle, budget),
@@ -130,8 +132,8 @@ fn searched(request: &Request, method: Method, budget: &Budget) -> Outcome<Tour>
         Method::Neural(schedule) => {
             match Network::new(&request.shape, schedule).find(Trial::Success, request.seed, budget)
             {
-                Some(links) => Outcome::Found(puzzle.tour(|vertex| links[vertex])),
-                None => Outcome::NotFound,
+                Some(links) => BuildOutcome::Found(puzzle.tour(|vertex| links[vertex])),
+                None => BuildOutcome::NotFound,
             }
         }
     }

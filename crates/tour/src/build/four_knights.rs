@@ -5,7 +5,7 @@ use knights_board::{Budget, Square, Tour};
 use rand::seq::SliceRandom;
 
 use super::{
-    Generator, Outcome,
+    BuildOutcome, Generator,
     graph::TAKEN,
     mend::mend,
     puzzle::{MoveOut, Puzzle},
@@ -15,7 +15,11 @@ use super::{
 const PRIORITIES: [[usize; 8]; 2] = [[7, 0, 2, 6, 5, 1, 3, 4], [2, 1, 7, 3, 4, 0, 6, 5]];
 
 /// `puzzle` asks for a closed tour with quarter-turn symmetry, on a side of 4k + 2.
-pub(super) fn four_knights(puzzle: &Puzzle, rng: &mut Generator, budget: &Budget) -> Outcome<Tour> {
+pub(super) fn four_knights(
+    puzzle: &Puzzle,
+    rng: &mut Generator,
+    budget: &Budget,
+) -> BuildOutcome<Tour> {
     let mut priorities = PRIORITIES;
     if puzzle.request.seed != 0 {
         priorities.iter_mut().for_each(|table| table.shuffle(rng));

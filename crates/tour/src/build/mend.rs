@@ -5,7 +5,7 @@ use knights_board::{Budget, Square, Tour};
 use rand::{Rng, seq::IteratorRandom};
 
 use super::{
-    Generator, Obstacle, Outcome,
+    BuildOutcome, Generator, Obstacle,
     factor::{Factor, Unfilled},
     graph::Moves,
     puzzle::{MoveOut, Puzzle},
@@ -18,15 +18,15 @@ pub(super) fn mend(
     rounds: u64,
     rng: &mut Generator,
     budget: &Budget,
-) -> Outcome<Tour> {
+) -> BuildOutcome<Tour> {
     let mut factor = Factor::new(puzzle);
     decide_middle_moves(&mut factor, rng);
     sketch.into_iter().for_each(|edge| factor.offer(edge));
     match factor.fill(rng, budget) {
         Err(Unfilled::Stuck) if !puzzle.is_symmetric() => {
-            return Outcome::Impossible(Obstacle::NoFactor);
+            return BuildOutcome::Impossible(Obstacle::NoFactor);
         }
-        Err(_) => return Outcome::NotFound,
+        Err(_) => return BuildOutcome::NotFound,
         Ok(()) => {}
     }
     let mut pieces = Pieces::default();
@@ -35,7 +35,7 @@ pub(super) fn mend(
         pieces.label(&factor);
         budget.spend(puzzle.graph.vertices.len() as u64);
         if pieces.parent.len() == 1 {
-            return Outcome::Found(puzzle.tour(|vertex| factor.links[vertex]));
+            return BuildOutcome::Found(puzzle.tour(|vertex| factor.links[vertex]));
         }
         let mut stubborn = pieces.join_by_swaps(&mut factor, rng);
         // Whether a symmetric factor can be one loop depends on how it winds round the centre, which
@@ -53,7 +53,7 @@ pub(super) fn mend(
             break;
         }
     }
-    Outcome::NotFound
+    BuildOutcome::NotFound
 }
 
 /// The moves to the right from the sixteen squares round the centre.

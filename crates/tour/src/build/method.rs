@@ -2,7 +2,7 @@ use knights_board::{Imposed, ParseError};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
 use super::{Network, Request, Schedule, divide};
-use crate::Refusal;
+use crate::TourRefusal;
 
 /// The most squares in a tour that is not built by [`Method::Divide`].
 pub(super) const MAX_SEARCHED: usize = 25_000_000;
@@ -46,7 +46,7 @@ impl Method {
     }
 
     /// Refuses a request that this method does not take.
-    pub(super) fn admit(self, request: &Request) -> Result<(), Refusal> {
+    pub(super) fn admit(self, request: &Request) -> Result<(), TourRefusal> {
         let board = request.shape.board();
         let divides = matches!(self, Self::Auto | Self::Divide) && divide::applies(request);
         let is_structured = board.is_square()
@@ -61,13 +61,13 @@ impl Method {
                 format!("closed tours with no given symmetry, on up to {} squares", Network::MAX_SQUARES)
             }
             _ if !divides && board.area() > MAX_SEARCHED => {
-                return Err(Refusal(format!(
+                return Err(TourRefusal(format!(
                     "{board} is past the limit of {MAX_SEARCHED} squares for a tour that is searched for: larger ones need --method divide, which takes whole rectangles with no given end or symmetry, and open tours on sides of 5 or more"
                 )));
             }
             _ => return Ok(()),
         };
-        Err(Refusal(format!(
+        Err(TourRefusal(format!(
             "{self} builds only {scope}; --method auto takes any request"
         )))
     }

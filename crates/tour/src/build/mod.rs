@@ -2,14 +2,14 @@
 //!
 //! ```
 //! use knights_board::{Board, Budget, Imposed, Shape};
-//! use knights_tour::build::{Method, Obstacle, Outcome, Request, build};
+//! use knights_tour::build::{Method, Obstacle, BuildOutcome, Request, build};
 //!
 //! let palindrome = |side| {
 //!     let request = Request { symmetry: Some(Imposed::HalfTurn), ..Request::open(Shape::full(Board::new(side, side))) };
 //!     build(&request, Method::Auto, &Budget::unlimited()).unwrap()
 //! };
-//! assert!(matches!(palindrome(5), Outcome::Found(_)));
-//! assert!(matches!(palindrome(8), Outcome::Impossible(Obstacle::NoMiddleMove)));
+//! assert!(matches!(palindrome(5), BuildOutcome::Found(_)));
+//! assert!(matches!(palindrome(8), BuildOutcome::Impossible(Obstacle::NoMiddleMove)));
 //! ```
 
 mod backtrack;
@@ -41,7 +41,7 @@ type Generator = rand_xoshiro::Xoshiro256PlusPlus;
 
 /// What came of looking for a tour.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome<T> {
+pub enum BuildOutcome<T> {
     /// A tour that meets the request.
     Found(T),
     /// A proof that there is none.

@@ -74,7 +74,7 @@ impl SymmetryType {
 ///     ControlFlow::Continue(())
 /// });
 /// assert_eq!(classes, 1245);
-/// # Ok::<(), knights_tour::Refusal>(())
+/// # Ok::<(), knights_tour::TourRefusal>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Classifier {

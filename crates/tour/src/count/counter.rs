@@ -10,7 +10,7 @@ use super::{
     patterns::{LinePlace, PatternExit, PatternSearch},
 };
 use crate::{
-    Question, Refusal,
+    Question, TourRefusal,
     frontier::{Halt, Relabelling, StateLayer, Sweeper, with_slots},
 };
 
@@ -22,7 +22,7 @@ use crate::{
 ///
 /// let question = Question::closed(Shape::full(Board::new(6, 6)));
 /// assert_eq!(Counter::new(&question)?.total(), 9862u32.into());
-/// # Ok::<(), knights_tour::Refusal>(())
+/// # Ok::<(), knights_tour::TourRefusal>(())
 /// ```
 #[derive(Debug)]
 pub struct Counter {
@@ -62,10 +62,10 @@ impl Counter {
     pub(super) const MAX_LENGTH: u32 = 10_000;
 
     /// Refuses a question that is past the limits.
-    pub fn admit(question: &Question) -> Result<(), Refusal> {
+    pub fn admit(question: &Question) -> Result<(), TourRefusal> {
         let board = question.board().canonical();
         if board.rows() > Self::MAX_WIDTH || board.cols() > Self::MAX_LENGTH {
-            return Err(Refusal(format!(
+            return Err(TourRefusal(format!(
                 "exact counts stop at {}x{}: try `knights bound` or `knights estimate`",
                 Self::MAX_WIDTH,
                 Self::MAX_LENGTH
@@ -75,7 +75,7 @@ impl Counter {
     }
 
     /// Plans the count.
-    pub fn new(question: &Question) -> Result<Self, Refusal> {
+    pub fn new(question: &Question) -> Result<Self, TourRefusal> {
         Self::admit(question)?;
         let cut = question.colours_allow().then(|| Halves::new(question));
         Ok(Self { cut })

@@ -7,7 +7,7 @@ use super::{
     POSITIONS, Position,
     backtrack::{Backtrack, VertexPair},
 };
-use crate::{Question, Refusal};
+use crate::{Question, TourRefusal};
 
 /// Visits every tour, once each.
 ///
@@ -24,7 +24,7 @@ use crate::{Question, Refusal};
 ///     ControlFlow::Continue(())
 /// });
 /// assert_eq!(tours.len(), 8);
-/// # Ok::<(), knights_tour::Refusal>(())
+/// # Ok::<(), knights_tour::TourRefusal>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Enumerator {
@@ -53,10 +53,10 @@ impl Enumerator {
     pub(super) const MAX_SQUARES: usize = 128;
 
     /// Plans the enumeration.
-    pub fn new(question: &Question) -> Result<Self, Refusal> {
+    pub fn new(question: &Question) -> Result<Self, TourRefusal> {
         let shape = question.shape();
         if shape.area() > Self::MAX_SQUARES {
-            return Err(Refusal(format!(
+            return Err(TourRefusal(format!(
                 "enumeration stops at {} squares: count with --method frontier",
                 Self::MAX_SQUARES
             )));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::prospects::Prospects;
 use crate::{
-    Question, Refusal,
+    Question, TourRefusal,
     frontier::{Mates, Program, StateLayer, Sweeper, with_slots},
 };
 
@@ -27,7 +27,7 @@ use crate::{
 ///     sample.add(&estimator.run(500, &mut rng, &Budget::unlimited()).unwrap().value);
 /// }
 /// assert!(sample.mean() > 9_000u32.into() && sample.mean() < 11_000u32.into());
-/// # Ok::<(), knights_tour::Refusal>(())
+/// # Ok::<(), knights_tour::TourRefusal>(())
 /// ```
 #[derive(Debug)]
 pub struct Estimator {
@@ -69,10 +69,10 @@ impl Estimator {
     const MAX_SQUARES: usize = 2_500;
 
     /// Refuses a question that is past the limits.
-    pub fn admit(question: &Question) -> Result<(), Refusal> {
+    pub fn admit(question: &Question) -> Result<(), TourRefusal> {
         let board = question.board().canonical();
         if board.rows() > Self::MAX_WIDTH || board.area() > Self::MAX_SQUARES {
-            return Err(Refusal(format!(
+            return Err(TourRefusal(format!(
                 "estimates stop at a shorter side of {} and at {} squares: try `knights bound`",
                 Self::MAX_WIDTH,
                 Self::MAX_SQUARES
@@ -82,7 +82,7 @@ impl Estimator {
     }
 
     /// Plans the runs.
-    pub fn new(question: &Question) -> Result<Self, Refusal> {
+    pub fn new(question: &Question) -> Result<Self, TourRefusal> {
         Self::admit(question)?;
         let graph = question.upright().graph();
         let program = Program::whole(&graph);

@@ -17,7 +17,7 @@ use self::{
     block::{BlockTour, Stretch, TourPart, relative},
     plan::{Division, SubBlock},
 };
-use super::{Outcome, Request, puzzle::Puzzle, search};
+use super::{BuildOutcome, Request, puzzle::Puzzle, search};
 
 /// Blocks up to this many squares hold their moves written out.
 const FLAT: usize = 1 << 13;
@@ -28,10 +28,10 @@ const PER_THREAD: usize = 1 << 21;
 ///
 /// ```
 /// use knights_board::{Board, Budget, Move, Shape};
-/// use knights_tour::build::{Built, Method, Outcome, Request, build};
+/// use knights_tour::build::{Built, Method, BuildOutcome, Request, build};
 ///
 /// let request = Request::closed(Shape::full(Board::new(30_000, 30_000)));
-/// let Ok(Outcome::Found(Built::Divided(tour))) = build(&request, Method::Divide, &Budget::unlimited()) else {
+/// let Ok(BuildOutcome::Found(Built::Divided(tour))) = build(&request, Method::Divide, &Budget::unlimited()) else {
 ///     panic!("no tour");
 /// };
 /// let mut middle = [Move::ALL[0]; 100];
@@ -200,7 +200,7 @@ impl Builder<'_> {
                 Move::between(from, to)?.digit().into(),
             ));
         }
-        let Outcome::Found(tour) = search::any_way(&puzzle, self.budget) else {
+        let BuildOutcome::Found(tour) = search::any_way(&puzzle, self.budget) else {
             return None;
         };
         let mut places = vec![0; board.area()];

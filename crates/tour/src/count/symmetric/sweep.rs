@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Subgroup, plan::OrbitPlan};
 use crate::{
-    Question, Refusal,
+    Question, TourRefusal,
     count::{Counter, POSITIONS, Position},
     frontier::{Divider, Halt, StateLayer, Sweeper, Weight, with_slots},
 };
@@ -20,7 +20,7 @@ use crate::{
 /// let question = Question::closed(Shape::full(Board::new(6, 6)));
 /// let turns = Subgroup::generated_by(&[Symmetry::QuarterTurn]);
 /// assert_eq!(OrbitCounter::new(&question, turns)?.total(), 10u8.into());
-/// # Ok::<(), knights_tour::Refusal>(())
+/// # Ok::<(), knights_tour::TourRefusal>(())
 /// ```
 #[derive(Debug)]
 pub struct OrbitCounter {
@@ -64,10 +64,10 @@ const DIVISIBLE_STEPS: usize = 50;
 
 impl OrbitCounter {
     /// Refuses a question that is past the limits, or that `group` does not map to itself.
-    pub fn admit(question: &Question, group: Subgroup) -> Result<(), Refusal> {
+    pub fn admit(question: &Question, group: Subgroup) -> Result<(), TourRefusal> {
         Counter::admit(question)?;
         if !Subgroup::all_of(question).contains(&group) {
-            return Err(Refusal(
+            return Err(TourRefusal(
                 "that symmetry does not map the board, with its holes and ends, to itself".into(),
             ));
         }
@@ -75,13 +75,13 @@ impl OrbitCounter {
     }
 
     /// Plans the count.
-    pub fn new(question: &Question, group: Subgroup) -> Result<Self, Refusal> {
+    pub fn new(question: &Question, group: Subgroup) -> Result<Self, TourRefusal> {
         Self::planned(question, group, false)
     }
 
     /// Plans the count of the closed tours that a half turn shifts by half their length. It
     /// reverses the others that it keeps, and each of those passes through the board's centre.
-    pub fn shifted(question: &Question) -> Result<Self, Refusal> {
+    pub fn shifted(question: &Question) -> Result<Self, TourRefusal> {
         Self::planned(
             question,
             Subgroup::generated_by(&[Symmetry::HalfTurn]),
@@ -98,7 +98,7 @@ impl OrbitCounter {
         })
     }
 
-    fn planned(question: &Question, group: Subgroup, shifted: bool) -> Result<Self, Refusal> {
+    fn planned(question: &Question, group: Subgroup, shifted: bool) -> Result<Self, TourRefusal> {
         Self::admit(question, group)?;
         if !question.colours_allow() {
             let plan = OrbitPlan::default();

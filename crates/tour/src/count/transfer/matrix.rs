@@ -8,7 +8,7 @@ use super::{
     stages::RowStages,
 };
 use crate::{
-    Refusal,
+    TourRefusal,
     frontier::{BATCH, Halt, with_slots},
 };
 
@@ -83,7 +83,7 @@ impl TransferMatrix {
 
 impl StripQuestion {
     /// All the counts, on one thread and with no limit on memory.
-    pub fn counts(&self) -> Result<Vec<BigUint>, Refusal> {
+    pub fn counts(&self) -> Result<Vec<BigUint>, TourRefusal> {
         let mut terms = Terms::new(self)?;
         let budget = Budget::unlimited();
         let matrix = TransferMatrix::new(self, &budget).expect("nothing stops it");

@@ -4,7 +4,7 @@ use knights_board::{Board, Shape};
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::{Question, Refusal, count::Counter};
+use crate::{Question, TourRefusal, count::Counter};
 
 /// The tours of whole boards of one width, for a range of lengths.
 ///
@@ -13,7 +13,7 @@ use crate::{Question, Refusal, count::Counter};
 ///
 /// let strip = StripQuestion { width: 3, lengths: 10..=14, closed: true };
 /// assert_eq!(strip.counts()?, [16u32, 0, 176, 0, 1536].map(Into::into));
-/// # Ok::<(), knights_tour::Refusal>(())
+/// # Ok::<(), knights_tour::TourRefusal>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StripQuestion {
@@ -52,17 +52,17 @@ impl StripQuestion {
     }
 
     /// Refuses a strip that is empty or past the limits.
-    pub fn admit(&self) -> Result<(), Refusal> {
+    pub fn admit(&self) -> Result<(), TourRefusal> {
         let (first, last) = (*self.lengths.start(), *self.lengths.end());
         let (widest, longest) = (Self::max_width(self.closed), Counter::MAX_LENGTH);
         if !(1..=widest).contains(&self.width) || first == 0 || first > last || last > longest {
             let tours = if self.closed { "closed" } else { "open" };
-            return Err(Refusal(format!(
+            return Err(TourRefusal(format!(
                 "a transfer matrix counts {tours} tours from 1x1 to {widest}x{longest}: try `knights bound` or `knights estimate`"
             )));
         }
         if self.ceiling_bits().sum::<u64>() > Self::MOST_BITS {
-            return Err(Refusal(format!(
+            return Err(TourRefusal(format!(
                 "the counts from {0}x{first} to {0}x{last} have too many digits for one search: ask for the range in parts",
                 self.width
             )));

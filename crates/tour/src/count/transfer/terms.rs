@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::StripQuestion;
 use crate::{
-    Refusal,
+    TourRefusal,
     count::remainders::{Remainders, primes_below},
 };
 
@@ -58,7 +58,7 @@ pub struct Terms(Remainders);
 
 impl Terms {
     /// No count yet. A strip that is not [admitted](StripQuestion::admit) is refused.
-    pub fn new(strip: &StripQuestion) -> Result<Self, Refusal> {
+    pub fn new(strip: &StripQuestion) -> Result<Self, TourRefusal> {
         strip.admit()?;
         Ok(Self(Remainders::new(strip.lengths.clone().count())))
     }
@@ -70,9 +70,9 @@ impl Terms {
         strip: &StripQuestion,
         group: u32,
         residues: &[Residues],
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), TourRefusal> {
         let misfit = || {
-            Refusal(format!(
+            TourRefusal(format!(
                 "group {group} is not a residue for each length, once"
             ))
         };
@@ -86,7 +86,7 @@ impl Terms {
         }
         let mut values = terms.0.values.iter().zip(strip.ceiling_bits());
         if values.any(|(value, ceiling)| value.bits() > ceiling) {
-            return Err(Refusal(format!(
+            return Err(TourRefusal(format!(
                 "the residues of group {group} contradict each other or an earlier group's"
             )));
         }
