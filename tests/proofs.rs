@@ -116,6 +116,14 @@ fn a_dry_run_gives_a_range_and_stores_nothing() {
 }
 
 #[test]
+fn a_count_of_one_class_is_not_replaced_by_the_bare_proof() {
+    let scratch = Scratch::new();
+    scratch.ok("cover 8 --method exact --all --certificate proof.json");
+    let bare = scratch.run("cover 8 --method exact --certificate proof.json");
+    bare.exits(2).says("counts all optimal covers");
+}
+
+#[test]
 fn a_stopped_sweep_has_a_cover_and_goes_on() {
     let scratch = Scratch::new();
     let question = "cover 10x40 --method exact";

@@ -77,6 +77,7 @@ struct Claim {
     symmetry: Value,
     lower_bound: Value,
     covers: Vec<String>,
+    searches: Vec<Value>,
 }
 
 impl Claim {
@@ -96,6 +97,8 @@ impl Claim {
             Some(format!("a stronger certificate, with the bound {bound}"))
         } else if knights < other_knights {
             Some(format!("a certificate with a cover of {knights} knights"))
+        } else if knights == other_knights && self.has_census() && !other.has_census() {
+            Some("a certificate that counts all optimal covers".into())
         } else {
             (knights == other_knights && self.covers.len() > other.covers.len())
                 .then(|| format!("a certificate with {} covers", self.covers.len()))
@@ -110,6 +113,10 @@ impl Claim {
     /// The digits of a number, which is a string if JSON could not hold it exactly.
     fn bound(&self) -> String {
         self.lower_bound.to_string().replace('"', "")
+    }
+
+    fn has_census(&self) -> bool {
+        self.searches.iter().any(|search| search["aim"].get("all").is_some())
     }
 
     fn knights(&self) -> usize {

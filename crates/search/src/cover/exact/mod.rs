@@ -110,9 +110,12 @@ impl Kind for Exact {
         state: &mut ExactState,
         context: &Context<Target>,
     ) -> Vec<ExactShard> {
-        match context.outstanding {
-            0 => state.plan(spec, f64::INFINITY),
-            _ => Vec::new(),
+        if context.outstanding > 0 {
+            return Vec::new();
+        }
+        match context.best.and_then(|best| state.catch_up(spec, best.size)) {
+            Some(shard) => vec![shard],
+            None => state.plan(spec, f64::INFINITY),
         }
     }
 

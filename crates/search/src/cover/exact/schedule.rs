@@ -66,6 +66,17 @@ impl ExactState {
         shards
     }
 
+    /// A shard that only takes up the stored cover of `size` knights, if that is the better one.
+    /// Plans and estimates are made for the best cover that the state knows.
+    pub fn catch_up(&self, spec: &ExactSpec, size: u32) -> Option<ExactShard> {
+        let is_behind = self.proof.cover().is_some_and(|own| size < own.size());
+        (is_behind && spec.question.symmetry.is_none()).then_some(ExactShard::Improve {
+            seed: 0,
+            steps: 0,
+            enough: size,
+        })
+    }
+
     /// Two shards of local search, if it has had less than its share.
     fn improve(&mut self, spec: &ExactSpec) -> Vec<ExactShard> {
         // A hopeless tree must not keep the steps below it waiting.
