@@ -306,3 +306,18 @@ fn a_target_below_the_optimum_is_a_definite_no() {
         .exits(2)
         .says("--method exact");
 }
+
+#[test]
+fn a_checker_that_fails_or_is_too_old_does_not_make_a_proof_invalid() {
+    let scratch = Scratch::new();
+    scratch.ok("cover 8 --method exact --certificate proof.json");
+    for (version, status, words) in [("3.0.2", 3, "no verdict"), ("2.2.0", 2, "need VeriPB 3")] {
+        let mock = format!("#!/bin/sh\n[ $1 = --version ] && echo veripb {version} || exit 101\n");
+        scratch.write("veripb", mock);
+        let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+        std::fs::set_permissions(scratch.path("veripb"), executable).unwrap();
+        let mut command = scratch.command("check proof.json --with veripb");
+        let check = crate::support::Process::start(command.env("PATH", scratch.path("")));
+        check.finish().exits(status).says(words);
+    }
+}

@@ -116,7 +116,9 @@ impl Claim {
     }
 
     fn has_census(&self) -> bool {
-        self.searches.iter().any(|search| search["aim"].get("all").is_some())
+        self.searches
+            .iter()
+            .any(|search| search["aim"].get("all").is_some())
     }
 
     fn knights(&self) -> usize {

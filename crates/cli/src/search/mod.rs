@@ -169,10 +169,16 @@ impl Running {
                 files::check_apart(certificate, solution)?;
             }
         }
-        if self.detach && (products.solution.output.is_some() || products.certificate.is_some()) {
+        let writes = products.solution.output.is_some() || products.certificate.is_some();
+        if self.detach && writes {
             return Err(Exit::Usage.because(
                 "a detached search writes no file; run the command again without --detach for that",
             ));
+        }
+        if self.dry_run && writes {
+            return Err(
+                Exit::Usage.because("a dry run writes no file; leave out -o and --certificate")
+            );
         }
         let interrupt = Interrupt::listen()?;
         let board = request.asked.parse().ok();

@@ -2,7 +2,11 @@ use knights_board::{Budget, Cover};
 use serde::{Deserialize, Serialize};
 
 use super::{Aim, Branch, Parts, Plan, Strip, Tree};
-use crate::Instance;
+use crate::{Instance, local::LocalSearch};
+
+/// After a step of this much work, a local search is the quicker way to an optimal cover.
+const WORTH_A_LOCAL_SEARCH: u64 = 2_000_000;
+const MOST_STEPS: u64 = 500_000;
 
 /// How far a proof has got: a proved floor under each part, and the best cover known.
 ///
@@ -89,6 +93,19 @@ impl Proof {
         steps.min_by_key(|&(_, floor)| floor)
     }
 
+    /// Looks for a smaller cover, with about `steps` of local search.
+    fn improve(&mut self, instance: Instance, steps: u64, budget: &Budget) {
+        let mut search = LocalSearch::new(instance, self.lower_bound().into());
+        let steps = Budget::units(steps);
+        while !self.is_optimal() && !steps.exhausted() {
+            steps.spend(1);
+            if let Some(found) = search.run(None, &steps) {
+                self.offer(Parts::of(instance).combine(&found, self.cover().unwrap_or(&found)));
+            }
+        }
+        budget.spend(steps.spent() * LocalSearch::WORK_PER_STEP);
+    }
+
     /// Goes on with the proof on this thread, until it ends or the budget does. A step that is
     /// cut short is lost: for a long proof, drive a [`Tree`] and keep its remainders.
     pub fn climb(&mut self, instance: Instance, budget: &Budget) {
@@ -107,6 +124,16 @@ impl Proof {
         }
         let mut last_work = 0;
         while let Some((part, limit)) = self.next_step(instance).filter(|_| !budget.exhausted()) {
+            if last_work >= WORTH_A_LOCAL_SEARCH {
+                self.improve(
+                    instance,
+                    (last_work / LocalSearch::WORK_PER_STEP).min(MOST_STEPS),
+                    budget,
+                );
+                if self.next_step(instance) != Some((part, limit)) {
+                    continue;
+                }
+            }
             let mut plan = Plan::new(instance, Aim::Any { part, limit }, 0);
             if last_work >= Plan::WORTHWHILE_AFTER {
                 plan.prepare(instance, budget);

@@ -36,6 +36,9 @@ pub struct LocalSearch {
 }
 
 impl LocalSearch {
+    /// A step takes about as long as this much work in a proof's tree.
+    pub const WORK_PER_STEP: u64 = 400;
+
     /// A search that has made no run.
     pub fn new(instance: Instance, seed: u64) -> Self {
         Self {

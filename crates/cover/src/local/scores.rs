@@ -2,7 +2,7 @@
 //!
 //! The loops over a node's nine neighbours have no branches, since none could be predicted.
 
-use super::window::{Frame, Window};
+use super::window::{Frame, FrameProblem};
 use crate::node::{ByNode, NOWHERE, Node, table};
 
 /// A knight's place in the compact table that is scanned for the cheapest one.
@@ -32,7 +32,7 @@ const SETTLED: Coverage = Coverage {
 };
 
 pub(super) struct Scores {
-    pub window: Window,
+    pub window: FrameProblem,
     cells: ByNode<Coverage>,
     /// A node's weight while it is uncovered, and otherwise 0.
     reward: ByNode<u32>,
@@ -53,7 +53,7 @@ pub(super) struct Scores {
 impl Scores {
     pub fn new() -> Self {
         Self {
-            window: Window::new(),
+            window: FrameProblem::new(),
             cells: table(SETTLED),
             reward: table(0),
             uncovered: table(NOWHERE),

@@ -58,7 +58,7 @@ impl Frame {
 }
 
 /// The small covering problem that is left inside a frame while the knights outside stand still.
-pub(super) struct Window {
+pub(super) struct FrameProblem {
     /// Each node's leader: those in the frame, then the rim that their knights reach.
     pub leaders: Vec<Square>,
     /// The nodes that each node covers, which are also those that cover it.
@@ -73,7 +73,7 @@ pub(super) struct Window {
     nodes: Vec<Node>,
 }
 
-impl Window {
+impl FrameProblem {
     pub fn new() -> Self {
         Self {
             leaders: Vec::new(),

@@ -1,13 +1,16 @@
 //! When `auto` turns from finding covers to proving its best one optimal.
 
 use knights_board::Cover;
-use knights_cover::exact::{Strip, Tree};
+use knights_cover::{
+    exact::{Strip, Tree},
+    local::LocalSearch,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
     CoverSpec, ExactSpec,
     exact::{Exact, ExactShard, ExactState},
-    heuristic::{WORK_PER_STEP, instance},
+    heuristic::instance,
 };
 use crate::{Malformed, Report};
 
@@ -53,7 +56,7 @@ impl AutoProof {
         let promising = Strip::preferred(instance(spec)).map_or(small, Strip::is_quick);
         let is_due = self.stalled || (promising && !has_target);
         let spec = ExactSpec::new(spec.clone(), false);
-        let earned = (self.steps * WORK_PER_STEP) as f64 / HEAD_START;
+        let earned = (self.steps * LocalSearch::WORK_PER_STEP) as f64 / HEAD_START;
         let allowance = FIRST_ALLOWANCE.max(earned);
         let fits = || self.exact.least_work(&spec) <= allowance;
         if self.outstanding > 0 || !is_due || (self.exact.has_opened() && !fits()) {
@@ -91,7 +94,7 @@ impl AutoProof {
         self.steps = self
             .steps
             .saturating_add(steps)
-            .min(u64::MAX / WORK_PER_STEP);
+            .min(u64::MAX / LocalSearch::WORK_PER_STEP);
         self.stalled |= stalled;
         if let Some(best) = best {
             self.exact.offer(instance(spec), best.clone());

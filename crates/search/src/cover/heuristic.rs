@@ -13,9 +13,6 @@ use crate::{
 /// The steps after which a local search reports, at the end of its current run.
 pub(super) const STEPS_PER_SLICE: u64 = 3_000_000;
 
-/// A step of a local search takes about as long as this much work in a proof's tree.
-pub(super) const WORK_PER_STEP: u64 = 400;
-
 /// What every cover heuristic remembers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HeuristicState {

@@ -63,7 +63,9 @@ fn scrutinise(certificate: &Certificate, claim: &ProofClaim, args: &Args) -> Res
     let (mut scrutiny, mut replays) = (Scrutiny::default(), claim.replays.clone());
     if args.with == Some(Checker::Veripb) {
         let name = veripb::version()?;
+        let planning = CheckMeter::start("planning the proof", 1.0);
         let derivation = claim.derivation().map_err(|why| Exit::Usage.because(why))?;
+        drop(planning);
         let formula = veripb::bare_formula(certificate.problem)?;
         scrutiny.veripb = Some((name, veripb::check(&formula, &derivation)?));
         replays.retain(Replay::is_census);

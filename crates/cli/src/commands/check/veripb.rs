@@ -1,8 +1,9 @@
 //! Has VeriPB check a lower bound, through files that are deleted as it goes.
 
 use std::{
-    fs,
+    fs::File,
     io::{self, BufWriter, Write},
+    os::fd::AsRawFd,
     path::Path,
     process::Command,
 };
@@ -54,18 +55,18 @@ pub fn check(formula: &str, derivation: &Derivation) -> Result<Accepted> {
     let meter = CheckMeter::start("checking with VeriPB", derivation.work());
 
     if derivation.work() < WHOLE as f64 {
-        let files = ProofFiles::new()?;
-        if files.write_proof(|out| derivation.write(out, &Budget::units(WHOLE)))? {
+        let file = ProofFile::new()?;
+        if file.write_proof(|out| derivation.write(out, &Budget::units(WHOLE)))? {
             let expected = format!("VERIFIED BOUNDS {} <= obj", derivation.lower_bound());
             return Ok(Accepted {
-                conclusion: Some(files.verify(formula, &expected)?),
+                conclusion: Some(file.verify(formula, &expected)?),
                 pieces: 1,
             });
         }
     }
-    let files = ProofFiles::new()?;
-    let obligations = files.write_proof(|out| derivation.write_opening(out))?;
-    files.verify(formula, "VERIFIED BOUNDS")?;
+    let file = ProofFile::new()?;
+    let obligations = file.write_proof(|out| derivation.write_opening(out))?;
+    file.verify(formula, "VERIFIED BOUNDS")?;
     let (_objective, constraints) = formula.split_once('\n').expect("the objective has a line");
     let pieces = refute(derivation, constraints, obligations, &meter)?;
     Ok(Accepted {
@@ -82,10 +83,10 @@ fn refute(
     meter: &CheckMeter,
 ) -> Result<u64> {
     let settle = |obligation| {
-        let (files, budget) = (ProofFiles::new()?, Budget::units(PIECE));
+        let (file, budget) = (ProofFile::new()?, Budget::units(PIECE));
         let piece =
-            files.write_proof(|out| derivation.write_installment(&obligation, out, &budget))?;
-        files.verify(
+            file.write_proof(|out| derivation.write_installment(&obligation, out, &budget))?;
+        file.verify(
             &format!("{constraints}{}", piece.premises),
             "VERIFIED UNSATISFIABLE",
         )?;
@@ -106,7 +107,12 @@ pub fn version() -> Result<String> {
             ))
         })?;
     let said = String::from_utf8_lossy(&output.stdout);
-    Ok(said.trim().lines().last().unwrap_or_default().into())
+    match said.trim().lines().last().unwrap_or_default() {
+        name if name.starts_with("veripb 3.") => Ok(name.into()),
+        name => Err(Exit::Usage.because(format!(
+            "the proofs need VeriPB 3, and this is {name:?}; install it with `cargo install veripb --locked`"
+        ))),
+    }
 }
 
 /// Why a proof could not be written to `path`: its bound is false, or the file failed.
@@ -117,50 +123,45 @@ pub fn refusal(error: io::Error, path: &Path) -> anyhow::Error {
     }
 }
 
-/// A folder for one formula and its proof.
-struct ProofFiles(tempfile::TempDir);
+/// A proof in a file that has no name, so that it goes however this process ends.
+struct ProofFile(File);
 
-impl ProofFiles {
+impl ProofFile {
     fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("knights-").tempdir();
-        Ok(Self(folder.context(
-            "cannot make a temporary folder; TMPDIR says where",
-        )?))
+        Ok(Self(unnamed_file()?))
     }
 
     fn write_proof<T>(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
-        let path = self.0.path().join("proof.pbp");
-        let mut out = BufWriter::new(fs::File::create(&path)?);
+        let mut out = BufWriter::new(&self.0);
         let written = write(&mut out).and_then(|written| out.flush().map(|()| written));
-        written.map_err(|error| refusal(error, &path))
+        written.map_err(|error| refusal(error, &std::env::temp_dir()))
     }
 
     /// VeriPB's conclusion, if it starts as `expected` and comes with no warning.
     fn verify(self, formula: &str, expected: &str) -> Result<String> {
-        fs::write(self.0.path().join("formula.opb"), formula)?;
-        let mut command = Command::new("veripb");
-        let output = command
-            .args(["formula.opb", "proof.pbp"])
-            .current_dir(&self.0)
+        let mut formula_file = unnamed_file()?;
+        formula_file.write_all(formula.as_bytes())?;
+        let path = |file: &File| format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd());
+        let output = Command::new("veripb")
+            .args(["--opb".into(), path(&formula_file), path(&self.0)])
             .output()?;
         let said = [output.stdout, output.stderr].concat();
         let said = String::from_utf8_lossy(&said);
         let conclusion = said.lines().find_map(|line| line.strip_prefix("s "));
         let is_clean = output.status.success() && !said.to_lowercase().contains("warning");
-        match conclusion.filter(|conclusion| is_clean && conclusion.starts_with(expected)) {
-            Some(conclusion) => Ok(conclusion.into()),
-            None if output.status.code().is_none() => {
-                anyhow::bail!("veripb ended by {}", output.status)
-            }
-            None => {
-                let words: Vec<_> = said
-                    .lines()
-                    .skip(1)
-                    .flat_map(str::split_whitespace)
-                    .take(40)
-                    .collect();
-                Err(Exit::No.because(format!("VeriPB rejects the proof: {}", words.join(" "))))
-            }
+        if let Some(conclusion) = conclusion.filter(|it| is_clean && it.starts_with(expected)) {
+            return Ok(conclusion.into());
         }
+        let words: Vec<_> = said.split_whitespace().take(45).collect();
+        let (words, status) = (words.join(" "), output.status);
+        // Anything else, such as a full disk, says nothing about the proof.
+        Err(match said.contains("Verification error") {
+            true => Exit::No.because(format!("VeriPB rejects the proof: {words}")),
+            false => Exit::Failed.because(format!("veripb gave no verdict ({status}): {words}")),
+        })
     }
+}
+
+fn unnamed_file() -> Result<File> {
+    tempfile::tempfile().context("cannot make a temporary file; TMPDIR says where")
 }

@@ -69,6 +69,9 @@ impl ProofClaim {
             }));
         }
         let derivation = Derivation::new(instance, plans, self.proof.cover().cloned());
+        if derivation.lower_bound() < self.lower_bound {
+            return Err("this bound rests on the weights, and only a finished step can be written as such a proof; let the search run longer".into());
+        }
         match self.replays.iter().any(Replay::is_sweep) && derivation.work() > MOST_STRIP_WORK {
             true => Err(too_long()),
             false => Ok(derivation),

@@ -113,7 +113,10 @@ impl Kind for Exact {
         if context.outstanding > 0 {
             return Vec::new();
         }
-        match context.best.and_then(|best| state.catch_up(spec, best.size)) {
+        match context
+            .best
+            .and_then(|best| state.catch_up(spec, best.size))
+        {
             Some(shard) => vec![shard],
             None => state.plan(spec, f64::INFINITY),
         }

@@ -1,6 +1,7 @@
 //! What a proof does next, and what it expects that to cost.
 
 use knights_cover::exact::{Aim, Branch, Partition, Parts, Plan, Strip, Sweep};
+use knights_cover::local::LocalSearch;
 
 use super::{
     ExactSpec,
@@ -8,7 +9,7 @@ use super::{
     shard::{ExactShard, StepTree},
     state::{ExactState, OpenStep},
 };
-use crate::{Cost, cover::heuristic::WORK_PER_STEP};
+use crate::Cost;
 
 /// About how many times as long a step takes as the one before, and the least that is seen.
 const GROWTH: f64 = 6.0;
@@ -81,7 +82,7 @@ impl ExactState {
     fn improve(&mut self, spec: &ExactSpec) -> Vec<ExactShard> {
         // A hopeless tree must not keep the steps below it waiting.
         let work = self.forecast_work().min(self.work as f64 / IMPROVING_SHARE);
-        let share = FIRST_STEPS + (IMPROVING_SHARE * work) as u64 / WORK_PER_STEP;
+        let share = FIRST_STEPS + (IMPROVING_SHARE * work) as u64 / LocalSearch::WORK_PER_STEP;
         let (first, steps) = (self.improving, share.saturating_sub(self.improving));
         if self.proof.is_optimal() || steps < FIRST_STEPS {
             return Vec::new();

@@ -142,12 +142,25 @@ fn a_paused_proof_leaves_a_bound_and_an_estimate_but_no_count() {
 fn a_better_stored_cover_is_taken_up_before_anything_is_planned_for_the_worse() {
     let (spec, board) = (ExactSpec::new(plain(20), false), Board::new(20, 20));
     let mut state = Exact::begin(&spec, &[]).unwrap();
-    state.offer(spec.instance(), knights_board::Cover::new(board, board.squares()));
+    state.offer(
+        spec.instance(),
+        knights_board::Cover::new(board, board.squares()),
+    );
     let mut planned = |size| {
         let best = Some(knights_model::Best { id: 1, size });
-        Exact::plan(&spec, &mut state, &Context { best, ..Context::default() })
+        Exact::plan(
+            &spec,
+            &mut state,
+            &Context {
+                best,
+                ..Context::default()
+            },
+        )
     };
-    assert!(matches!(planned(62)[..], [ExactShard::Improve { enough: 62, .. }]));
+    assert!(matches!(
+        planned(62)[..],
+        [ExactShard::Improve { enough: 62, .. }]
+    ));
     assert!(matches!(planned(400)[..], [ExactShard::Opening]));
 }
 
