@@ -102,7 +102,7 @@ fn options_that_contradict_a_certificate_are_refused() {
 #[test]
 fn a_dry_run_gives_a_range_and_stores_nothing() {
     let scratch = Scratch::new();
-    let cost = scratch.json("cover 20 --method exact --dry-run");
+    let cost = scratch.json("cover 22 --method exact --dry-run");
     let [least, most] =
         ["least", "most"].map(|end| cost[format!("core_hours_{end}")].as_f64().unwrap());
     assert!(0.0 < least && least < most && most < 10.0 * least, "{cost}");

@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 /// Squares at least this far from an edge are weighted alike, which keeps the program small.
 const FAR: u32 = 32;
+/// The same for a rough solution.
+const NEAR: u32 = 8;
 
 /// The integer weight that stands for one knight.
 const SCALE: f64 = (1 << 20) as f64;
@@ -32,18 +34,35 @@ const SCALE: f64 = (1 << 20) as f64;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DualWeights {
-    problem: CoverProblem,
+    fold: Fold,
     /// One weight for each class of squares; a missing one is 0.
     classes: Vec<u32>,
+}
+
+/// A problem whose squares are put in classes by their distances from the edges, up to `far`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Fold {
+    problem: CoverProblem,
+    far: u32,
 }
 
 impl DualWeights {
     /// Solves the relaxation, in under a tenth of a second on any board.
     pub fn solve(problem: CoverProblem) -> Self {
-        let sizes = class_sizes(problem);
-        let knights: BTreeSet<Vec<usize>> = distinct_knights(problem)
+        Self::folded(Fold { problem, far: FAR })
+    }
+
+    /// Solves a smaller program, some thirty times as fast. On a board of over 18 a side its bound
+    /// may be a few knights lower.
+    pub fn rough(problem: CoverProblem) -> Self {
+        Self::folded(Fold { problem, far: NEAR })
+    }
+
+    fn folded(fold: Fold) -> Self {
+        let sizes = class_sizes(fold);
+        let knights: BTreeSet<Vec<usize>> = distinct_knights(fold)
             .map(|knight| {
-                let mut classes: Vec<_> = classes_covered(problem, knight).collect();
+                let mut classes: Vec<_> = classes_covered(fold, knight).collect();
                 classes.sort_unstable();
                 classes
             })
@@ -53,22 +72,22 @@ impl DualWeights {
             .iter()
             .map(|weight| (weight.clamp(0.0, 1.0) * SCALE) as u32)
             .collect();
-        Self { problem, classes }
+        Self { fold, classes }
     }
 
     /// The problem that the weights belong to.
     pub const fn problem(&self) -> CoverProblem {
-        self.problem
+        self.fold.problem
     }
 
     /// The weight of a square.
     pub fn weight(&self, square: Square) -> u32 {
-        self.of_class(class(self.problem, square))
+        self.of_class(class(self.fold, square))
     }
 
     /// Σw, the weight of the whole board.
     pub fn total(&self) -> u64 {
-        let sizes = class_sizes(self.problem).into_iter().enumerate();
+        let sizes = class_sizes(self.fold).into_iter().enumerate();
         sizes
             .map(|(class, size)| size * u64::from(self.of_class(class)))
             .sum()
@@ -77,13 +96,11 @@ impl DualWeights {
     /// C, the most weight that one knight covers, and at least 1. It is about 2²⁰.
     pub fn capacity(&self) -> u64 {
         let covered = |knight| {
-            classes_covered(self.problem, knight)
+            classes_covered(self.fold, knight)
                 .map(|class| u64::from(self.of_class(class)))
                 .sum()
         };
-        distinct_knights(self.problem)
-            .map(covered)
-            .fold(1, u64::max)
+        distinct_knights(self.fold).map(covered).fold(1, u64::max)
     }
 
     /// ⌈Σw / C⌉: no cover has fewer knights.
@@ -97,44 +114,44 @@ impl DualWeights {
 }
 
 /// How many different distances from the nearer edge a side has, with all past `cap` as one.
-fn depths(problem: CoverProblem, side: u32, cap: u32) -> u32 {
-    if problem.torus {
+fn depths(fold: Fold, side: u32, cap: u32) -> u32 {
+    if fold.problem.torus {
         1
     } else {
         side.div_ceil(2).min(cap + 1)
     }
 }
 
-fn depth(problem: CoverProblem, side: u32, at: u32) -> u32 {
-    at.min(side - 1 - at).min(depths(problem, side, FAR) - 1)
+fn depth(fold: Fold, side: u32, at: u32) -> u32 {
+    at.min(side - 1 - at).min(depths(fold, side, fold.far) - 1)
 }
 
 /// Squares share a class when they are equally far from the edges.
-fn class(problem: CoverProblem, square: Square) -> usize {
-    let board = problem.board;
-    let row = depth(problem, board.rows(), square.row);
-    let col = depth(problem, board.cols(), square.col);
+fn class(fold: Fold, square: Square) -> usize {
+    let board = fold.problem.board;
+    let row = depth(fold, board.rows(), square.row);
+    let col = depth(fold, board.cols(), square.col);
     if board.is_square() {
         let (near, far) = (row.min(col), row.max(col));
         (far * (far + 1) / 2 + near) as usize
     } else {
-        (row * depths(problem, board.cols(), FAR) + col) as usize
+        (row * depths(fold, board.cols(), fold.far) + col) as usize
     }
 }
 
-fn class_sizes(problem: CoverProblem) -> Vec<u64> {
+fn class_sizes(fold: Fold) -> Vec<u64> {
     let lines_by_depth = |side| {
-        let mut lines = vec![0; depths(problem, side, FAR) as usize];
-        (0..side).for_each(|at| lines[depth(problem, side, at) as usize] += 1);
+        let mut lines = vec![0; depths(fold, side, fold.far) as usize];
+        (0..side).for_each(|at| lines[depth(fold, side, at) as usize] += 1);
         (0..).zip(lines)
     };
-    let board = problem.board;
+    let board = fold.problem.board;
     let centre = Square::new(board.rows() / 2, board.cols() / 2);
-    let mut sizes = vec![0; class(problem, centre) + 1];
+    let mut sizes = vec![0; class(fold, centre) + 1];
     let cols = lines_by_depth(board.cols());
     for (row, high) in lines_by_depth(board.rows()) {
         for (col, wide) in cols.clone() {
-            sizes[class(problem, Square::new(row, col))] += high * wide;
+            sizes[class(fold, Square::new(row, col))] += high * wide;
         }
     }
     sizes
@@ -142,18 +159,18 @@ fn class_sizes(problem: CoverProblem) -> Vec<u64> {
 
 /// Every other knight covers the same classes as one of these: it is an image of one, or like one
 /// it reaches only squares that are far from an edge.
-fn distinct_knights(problem: CoverProblem) -> impl Iterator<Item = Square> {
-    let lines = move |side| 0..depths(problem, side, FAR + 2);
-    lines(problem.board.rows())
-        .flat_map(move |row| lines(problem.board.cols()).map(move |col| Square::new(row, col)))
+fn distinct_knights(fold: Fold) -> impl Iterator<Item = Square> {
+    let lines = move |side| 0..depths(fold, side, fold.far + 2);
+    lines(fold.problem.board.rows())
+        .flat_map(move |row| lines(fold.problem.board.cols()).map(move |col| Square::new(row, col)))
 }
 
-fn classes_covered(problem: CoverProblem, knight: Square) -> impl Iterator<Item = usize> {
-    let own = problem.rule.covers_own_square().then_some(knight);
-    problem
+fn classes_covered(fold: Fold, knight: Square) -> impl Iterator<Item = usize> {
+    let own = fold.problem.rule.covers_own_square().then_some(knight);
+    fold.problem
         .attacks(knight)
         .chain(own)
-        .map(move |square| class(problem, square))
+        .map(move |square| class(fold, square))
 }
 
 /// The weights that give the board the most in all, while no knight covers more than 1.
@@ -227,6 +244,8 @@ mod tests {
             DualWeights::solve(CoverProblem::plain(Board::new(rows, cols))).lower_bound()
         };
         assert_eq!(bound(50, 50), 299);
+        let rough = DualWeights::rough(CoverProblem::plain(Board::new(50, 50)));
+        assert!((295..=299).contains(&rough.lower_bound()));
         assert_eq!(bound(1, 2000), 2000);
         assert!((111_430..111_440).contains(&bound(1000, 1000)));
         assert!(bound(2000, 2000) > 2000 * 2000 / 9);

@@ -3,8 +3,6 @@
 //! A torus has no corner for a sector to lean on, but it has eight symmetries for each square.
 //! Covers are compared as words: site by site in a fixed order, with a knight above an empty site.
 
-use std::cmp::Reverse;
-
 use knights_board::{Board, Square, Symmetry};
 
 use super::{
@@ -18,7 +16,7 @@ use super::{
 const COMPARED: usize = 40;
 
 /// The tree forks along the order until this many knights stand on it.
-const LEADING_KNIGHTS: usize = 3;
+const LEADING_KNIGHTS: usize = 4;
 
 pub(super) struct SiteOrder {
     board: Board,
@@ -43,7 +41,7 @@ impl SiteOrder {
             let shifts = shifts.collect();
             (images, shifts)
         };
-        let mut sites = nearest_first(graph, aim.first_part());
+        let mut sites = likeliest_first(graph, aim.first_part());
         match is_census {
             true => sites.extend(graph.sites_of(1)),
             false => sites.truncate(COMPARED),
@@ -96,9 +94,9 @@ impl SiteOrder {
     }
 }
 
-/// A part's first site, and then those whose knights would waste the most beside its own. Ruling
-/// out such a pair rules it out everywhere.
-fn nearest_first(graph: &SiteGraph, part: usize) -> Vec<Site> {
+/// A part's first site, and then those whose knights would waste the least beside its own, the
+/// nearest first. Ruling out such a pair rules it out everywhere, which leaves few good covers.
+fn likeliest_first(graph: &SiteGraph, part: usize) -> Vec<Site> {
     let mut sites: Vec<Site> = graph.sites_of(part).collect();
     let (board, first) = (graph.instance.board(), usize::from(sites[0]));
     let apart = |a: u32, b: u32, side: u32| a.abs_diff(b).min(side - a.abs_diff(b)).pow(2);
@@ -108,7 +106,7 @@ fn nearest_first(graph: &SiteGraph, part: usize) -> Vec<Site> {
         let shared = covers.filter(|square| graph.covers[first].contains(square));
         let distance =
             apart(at.row, origin.row, board.rows()) + apart(at.col, origin.col, board.cols());
-        (Reverse(shared.count()), distance)
+        (distance > 0, shared.count(), distance)
     });
     sites
 }
