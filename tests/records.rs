@@ -1,8 +1,9 @@
-//! The atlas in `records/`.
+//! The atlas and the certificates in `records/`.
 
 use std::{fs, path::Path};
 
 use knights_board::{Board, CoverProblem, Rule};
+use knights_cover::exact::Certificate;
 use knights_notation::{Document, Hints, read};
 use knights_search::cover::published;
 
@@ -43,4 +44,26 @@ fn every_record_is_a_cover_as_listed_and_none_is_above_a_published_size() {
         }
     }
     assert!(below_published >= 2);
+}
+
+/// Searching them again takes from seconds to a quarter of an hour, so this checks all but that.
+#[test]
+fn every_certificate_claims_what_the_results_page_says_of_it() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let page = fs::read_to_string(root.join("docs/results.md")).unwrap();
+    let mut count = 0;
+    for entry in fs::read_dir(root.join("records/proofs")).unwrap() {
+        let path = entry.unwrap().path();
+        let certificate: Certificate = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        let claim = certificate.check().unwrap();
+        let result = match claim.census {
+            Some(census) => format!("| {} | {} |", census.total, census.classes),
+            None => format!("| **{}** |", claim.lower_bound),
+        };
+        let name = format!("/{})", path.file_name().unwrap().display());
+        let row = page.lines().find(|row| row.contains(&name)).expect(&name);
+        assert!(claim.optimal && row.replace(',', "").contains(&result), "{row}");
+        count += 1;
+    }
+    assert_eq!(count, page.matches("(../records/proofs/").count());
 }
