@@ -62,7 +62,10 @@ fn every_certificate_claims_what_the_results_page_says_of_it() {
         };
         let name = format!("/{})", path.file_name().unwrap().display());
         let row = page.lines().find(|row| row.contains(&name)).expect(&name);
-        assert!(claim.optimal && row.replace(',', "").contains(&result), "{row}");
+        assert!(
+            claim.optimal && row.replace(',', "").contains(&result),
+            "{row}"
+        );
         count += 1;
     }
     assert_eq!(count, page.matches("(../records/proofs/").count());

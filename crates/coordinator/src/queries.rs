@@ -5,7 +5,7 @@ use knights_catalogue::SearchView;
 use knights_model::{
     Bounds, Cursor, Filter, SearchId, Selection, Solution, SolutionCount, SolutionId, WorkerStatus,
 };
-use knights_search::cover::relaxation_bound;
+use knights_search::cover::{relaxation_bound, rough_relaxation_bound};
 
 use crate::{
     error::Result,
@@ -63,20 +63,21 @@ impl Transaction<'_> {
 
     /// Where a problem stands.
     pub fn bounds(self, problem: &Problem) -> Result<Bounds> {
-        self.with_relaxation(self.db.bounds(problem)?)
+        self.with_relaxation(self.db.bounds(problem)?, relaxation_bound)
     }
 
     /// Where each problem with a stored cover stands.
     pub fn all_bounds(self) -> Result<Vec<Bounds>> {
         let all = self.db.all_bounds()?.into_iter();
-        all.map(|bounds| self.with_relaxation(bounds)).collect()
+        all.map(|bounds| self.with_relaxation(bounds, rough_relaxation_bound))
+            .collect()
     }
 
     /// A search on a board stores at least the relaxation's bound. Other boards get it here.
-    fn with_relaxation(self, mut bounds: Bounds) -> Result<Bounds> {
+    fn with_relaxation(self, mut bounds: Bounds, relax: fn(&Problem) -> u32) -> Result<Bounds> {
         let problem = bounds.problem.parse()?;
         if self.db.searched_bound(&problem)? == 0 {
-            bounds.lower_bound = bounds.lower_bound.max(relaxation_bound(&problem));
+            bounds.lower_bound = bounds.lower_bound.max(relax(&problem));
         }
         Ok(bounds)
     }

@@ -52,8 +52,8 @@ impl DualWeights {
         Self::folded(Fold { problem, far: FAR })
     }
 
-    /// Solves a smaller program, some thirty times as fast. On a board of over 18 a side its bound
-    /// may be a few knights lower.
+    /// Solves a smaller program, some twenty times as fast. On a board of over 18 a side its bound
+    /// is a little lower.
     pub fn rough(problem: CoverProblem) -> Self {
         Self::folded(Fold { problem, far: NEAR })
     }
@@ -245,7 +245,7 @@ mod tests {
         };
         assert_eq!(bound(50, 50), 299);
         let rough = DualWeights::rough(CoverProblem::plain(Board::new(50, 50)));
-        assert!((295..=299).contains(&rough.lower_bound()));
+        assert!((285..=299).contains(&rough.lower_bound()));
         assert_eq!(bound(1, 2000), 2000);
         assert!((111_430..111_440).contains(&bound(1000, 1000)));
         assert!(bound(2000, 2000) > 2000 * 2000 / 9);

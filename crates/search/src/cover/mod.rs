@@ -16,6 +16,6 @@ pub use auto::Auto;
 pub use exact::{Exact, ExactSpec};
 pub use local::Local;
 pub use published::{Published, published};
-pub use relaxation::relaxation_bound;
+pub use relaxation::{relaxation_bound, rough_relaxation_bound};
 pub use rubin::Rubin;
 pub use spec::{CoverSpec, Target};
