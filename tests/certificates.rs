@@ -87,6 +87,45 @@ fn verified_windows_bound_every_board() {
 }
 
 #[test]
+fn a_bound_on_tours_stands_only_once_its_blocks_are_recounted() {
+    let scratch = Scratch::new();
+    let proved = scratch.json("bound 5x8 --certificate bound.json --db other.db");
+    scratch.ok("import bound.json");
+    assert_eq!(scratch.json("searches 1")["lower_bound"], Value::Null);
+    scratch.ok("import bound.json --verify");
+    let verified = scratch.json("searches 1");
+    assert_eq!(
+        (&verified["state"], &verified["lower_bound"]),
+        (&json!("done"), &proved["lower_bound"])
+    );
+    assert_eq!(scratch.json("audit 1 --fraction 1")["passed"], true);
+
+    let mut bound: Value = serde_json::from_slice(&scratch.read("bound.json")).unwrap();
+    bound["lower_bound"] = "44203".into();
+    scratch
+        .pipe(bound.to_string(), "import -")
+        .exits(1)
+        .says("less than the bound");
+    // This one adds up, and only a recount shows that it is false.
+    for count in bound["counts"].as_array_mut().unwrap() {
+        count["count"] = "44203".into();
+    }
+    scratch
+        .pipe(bound.to_string(), "import - --verify")
+        .exits(1)
+        .says("but a recount gives");
+    let rejected = scratch.json("searches 2");
+    assert_eq!(
+        (&rejected["state"], &rejected["lower_bound"]),
+        (&json!("failed"), &Value::Null)
+    );
+    scratch
+        .run("resume 2 --certificate again.json")
+        .exits(3)
+        .says("again.json is not written, since search 2 has failed");
+}
+
+#[test]
 fn a_folder_of_results_is_imported_whole_and_the_rest_is_refused_by_name() {
     let scratch = Scratch::new();
     std::fs::create_dir(scratch.path("in")).unwrap();
@@ -107,17 +146,11 @@ fn a_folder_of_results_is_imported_whole_and_the_rest_is_refused_by_name() {
         env!("CARGO_MANIFEST_DIR")
     );
     let ran = scratch.run(&format!("import in {old} --verify")).exits(0);
-    assert!(ran.stdout.contains("2 verified, 0 still"), "{ran:?}");
-    ran.says("only under a symmetry")
-        .says("bound.json: skipped")
-        .says("terms.txt: skipped");
+    assert!(ran.stdout.contains("3 verified, 0 still"), "{ran:?}");
+    ran.says("only under a symmetry").says("terms.txt: skipped");
     assert_eq!(scratch.json("best 30x4")["optimal"], true);
     assert_eq!(scratch.json("best 11")["bound_search"], Value::Null);
-    for (file, advice) in [
-        ("in/bound.json", "knights check"),
-        ("in/terms.txt", "b-file"),
-        ("other.db", "knights merge"),
-    ] {
+    for (file, advice) in [("in/terms.txt", "b-file"), ("other.db", "knights merge")] {
         scratch.run(&format!("import {file}")).exits(2).says(advice);
     }
 }

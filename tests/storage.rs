@@ -7,7 +7,9 @@ mod upgrades;
 use std::path::{Path, PathBuf};
 
 use knights_coordinator::LogEntry;
-use knights_search::{KINDS, Kind, counting, cover, trials::Trials, windows::Windows};
+use knights_search::{
+    KINDS, Kind, counting, cover, trials::Trials, verification, windows::Windows,
+};
 use nix::sys::signal::Signal;
 use rusqlite::{Connection, types::FromSql};
 use serde_json::{Value, json};
@@ -301,7 +303,8 @@ fn no_layout_changes_without_its_version() {
         layouts(cover::Local),
         layouts(cover::Rubin),
         layouts(Trials),
-        layouts(knights_search::verification::Verification),
+        layouts(verification::BoundVerification),
+        layouts(verification::Verification),
         layouts(Windows),
     ];
     assert_eq!(kinds.len(), KINDS.len());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use axum::{Extension, extract::State};
 use knights_coordinator::Coordinator;
 use knights_model::Selection;
-use knights_search::{KINDS, SearchCommand};
+use knights_search::{KINDS, Kind, SearchCommand, verification::BoundVerification};
 use maud::html;
 
 use crate::{
@@ -51,7 +51,8 @@ pub async fn page(
     read(coordinator, move |tx| {
         let by_board = |command: SearchCommand| {
             let kinds = KINDS.iter().filter(|kind| kind.command() == command);
-            let selection = Selection::Kinds(kinds.map(|kind| kind.name()).collect());
+            let imported = (command == SearchCommand::Bound).then_some(BoundVerification::NAME);
+            let selection = Selection::Kinds(kinds.map(|kind| kind.name()).chain(imported).collect());
             let mut searches =
                 Searches::select(tx, selection, paging.get(&command.to_string()).and_then(|id| id.parse().ok()))?;
             searches

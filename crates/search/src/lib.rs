@@ -47,6 +47,7 @@ pub const KINDS: &[&dyn AnyKind] = &[
     &cover::Local,
     &cover::Rubin,
     &trials::Trials,
+    &verification::BoundVerification,
     &verification::Verification,
     &windows::Windows,
 ];

@@ -198,21 +198,10 @@ impl Kind for Blocks {
         } else {
             0
         };
-        // Another database's search may have other pieces under the same numbers.
-        let content = postcard::to_stdvec(&(piece, method)).expect("they are plain data");
-        let content = String::from_iter(content.iter().map(|byte| format!("{byte:02x}")));
-        let name = format!("{}-{}-{content}", shard.attempt, shard.index);
-        let last = method.steps(piece);
-        let mut count = method.start(piece, slice.memos.cache(), &name, super::memory(slice));
-        // A unit is a microsecond of the estimate.
-        let units = (1e6 * method.seconds(piece)) as u64 / u64::from(last.max(1));
-        let steps = match slice.take_steps(&mut *count, first..last, units) {
-            Err(Halt::Aborted) => return None,
-            steps => steps.expect("a method fits in its bytes"),
-        };
-        Some(match steps == last {
-            true => Outcome::new(Some((method, count.finish())), Vec::new()),
-            false => Outcome::new(
+        let label = format!("{}-{}", shard.attempt, shard.index);
+        Some(match count_piece(piece, method, &label, first, slice)? {
+            PieceProgress::Counted(count) => Outcome::new(Some((method, count)), Vec::new()),
+            PieceProgress::Reached(steps) => Outcome::new(
                 None,
                 vec![Uncounted {
                     method,
@@ -265,7 +254,9 @@ impl Kind for Blocks {
         let is_done = Self::status(spec, state, context) == Status::Done;
         let headline = match bound.as_ref().zip(per_square) {
             None if is_done => "no bound in this little memory; try --fresh with more".into(),
-            None => "no bound yet".into(),
+            None => {
+                "no bound yet, since the first comes only when all of its blocks are counted".into()
+            }
             Some((bound, per_square)) => format!(
                 "proved lower bound: {} closed tours, or {per_square:.3} per square",
                 at_least(bound)
@@ -335,8 +326,41 @@ impl Kind for Blocks {
     }
 }
 
+/// Where a slice leaves the count of a piece.
+pub(crate) enum PieceProgress {
+    Counted(BigUint),
+    /// It has taken this many steps.
+    Reached(u32),
+}
+
+/// Goes on with a count after its `first` steps, unless the slice is aborted. No other count of the
+/// search may have its `label`.
+pub(crate) fn count_piece(
+    piece: &Piece,
+    method: Method,
+    label: &str,
+    first: u32,
+    slice: &Slice,
+) -> Option<PieceProgress> {
+    // Another database's search may have other pieces under the same label.
+    let content = postcard::to_stdvec(&(piece, method)).expect("they are plain data");
+    let content = String::from_iter(content.iter().map(|byte| format!("{byte:02x}")));
+    let (name, last) = (format!("{label}-{content}"), method.steps(piece));
+    let mut count = method.start(piece, slice.memos.cache(), &name, super::memory(slice));
+    // A unit is a microsecond of the estimate.
+    let units = (1e6 * method.seconds(piece)) as u64 / u64::from(last.max(1));
+    let steps = match slice.take_steps(&mut *count, first..last, units) {
+        Err(Halt::Aborted) => return None,
+        steps => steps.expect("a method fits in its bytes"),
+    };
+    Some(match steps == last {
+        true => PieceProgress::Counted(count.finish()),
+        false => PieceProgress::Reached(steps),
+    })
+}
+
 /// The root of the bound for each square, rounded down to thousandths. It is only for display.
-fn per_square(bound: &BigUint, board: Board) -> f64 {
+pub(crate) fn per_square(bound: &BigUint, board: Board) -> f64 {
     let dropped = bound.bits().saturating_sub(32);
     let head = u32::try_from(bound >> dropped).expect("32 bits are left");
     let bits = f64::from(head).log2() + dropped as f64;

@@ -24,6 +24,7 @@ use rand::{Rng, SeedableRng};
 
 pub use answer::CountAnswer;
 pub use blocks::{Blocks, BlocksSpec, Effort};
+pub(crate) use blocks::{PieceProgress, count_piece, per_square};
 pub use completions::{Completions, CompletionsAnswer};
 pub use enumerate::{Enumerate, EnumerateSpec};
 pub use estimate::{Estimate, EstimateSpec};

@@ -1,10 +1,12 @@
-use knights_board::Rule;
-
-use knights_cover::exact::Aim;
+use knights_board::{Board, CoverProblem, Rule};
+use knights_cover::exact::{Aim, Certificate};
+use knights_tour::bound;
 
 use super::*;
 use crate::{
-    cover::{Exact, ExactSpec},
+    Answer, Context, Kind, Outcome, Report, Slice, Status,
+    counting::{Blocks, BlocksSpec},
+    cover::{CoverSpec, Exact, ExactSpec},
     testing::{Driven, Slicing, drive},
 };
 
@@ -99,4 +101,40 @@ fn a_wrong_count_is_a_fault_though_every_shard_is_searched() {
             .contains("but there are 127")
     );
     assert_eq!(Verification::proved(&spec, &state), None);
+}
+
+#[test]
+fn a_bound_on_tours_counts_only_once_every_piece_is_recounted() {
+    let board = Board::new(5, 12);
+    let proved = drive(Blocks, &BlocksSpec { board }, &None, Slicing::default());
+    let certificate: bound::Certificate =
+        serde_json::from_value(proved.certificate.clone().unwrap()).unwrap();
+    let verify = |slices| {
+        let slicing = Slicing {
+            units: 2000,
+            slices,
+            ..Slicing::default()
+        };
+        drive(
+            BoundVerification,
+            &certificate,
+            &Imported::default(),
+            slicing,
+        )
+    };
+    let verified = verify(usize::MAX);
+    assert!(verified.slices > certificate.counts.len());
+    assert_eq!(
+        (
+            verified.status,
+            verified.summary.answer,
+            verified.certificate
+        ),
+        (Status::Done, proved.summary.answer, proved.certificate)
+    );
+    let unfinished = verify(verified.slices - 1);
+    assert_eq!(
+        (unfinished.summary.answer, unfinished.certificate),
+        (Answer::Bound(None), None)
+    );
 }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use knights_board::{Budget, Move, Square};
+use num_bigint::BigUint;
 
 use super::{Block, Certificate, Chain, Count, Joint, Layout};
 use crate::Cache;
@@ -134,26 +135,17 @@ impl Certificate {
             let index = next.fetch_add(1, Relaxed);
             Some((index + 1, self.counts.get(index)?))
         };
-        let fault = |(
-            number,
-            Count {
-                piece,
-                count,
-                method,
-            },
-        ): (usize, &Count)| {
+        let fault = |(number, claim): (usize, &Count)| {
+            let Count { piece, method, .. } = claim;
             let memory = memory.max(method.bytes(piece) as usize);
-            let found = method
-                .count(
-                    piece,
-                    cache,
-                    &number.to_string(),
-                    memory,
-                    &Budget::unlimited(),
-                )
-                .unwrap_or_default();
-            let board = piece.board;
-            (found < *count).then(|| (number, format!("count {number} claims {count} for a {board} block, but a recount gives {found}")))
+            let found = method.count(
+                piece,
+                cache,
+                &number.to_string(),
+                memory,
+                &Budget::unlimited(),
+            );
+            Some((number, claim.fault(number, &found.unwrap_or_default())?))
         };
         let work = || {
             std::iter::from_fn(claims)
@@ -168,6 +160,18 @@ impl Certificate {
                 .collect()
         });
         faults.into_values().collect()
+    }
+}
+
+impl Count {
+    /// What is wrong with the count that has this `number`, if a recount has `found` fewer.
+    pub fn fault(&self, number: usize, found: &BigUint) -> Option<String> {
+        let (count, board) = (&self.count, self.piece.board);
+        (found < count).then(|| {
+            format!(
+                "count {number} claims {count} for a {board} block, but a recount gives {found}"
+            )
+        })
     }
 }
 

@@ -8,12 +8,16 @@ use serde_json::{Value, json};
 use super::{Args, Verdict};
 use crate::{exit::Exit, listing::record, resources::Resources};
 
+pub fn read(document: &Value) -> Result<Certificate> {
+    Certificate::deserialize(document).map_err(|error| {
+        Exit::Usage.because(format!("this is not the certificate of a bound: {error}"))
+    })
+}
+
 /// Judges the certificate of a lower bound. Every piece is recounted, whatever the fraction asked
 /// for, since a single wrong count would void the bound.
 pub fn judge(document: &Value, args: &Args) -> Result<Verdict> {
-    let certificate = Certificate::deserialize(document).map_err(|error| {
-        Exit::Usage.because(format!("this is not the certificate of a bound: {error}"))
-    })?;
+    let certificate = read(document)?;
     let Certificate {
         board,
         lower_bound,

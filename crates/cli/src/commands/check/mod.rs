@@ -14,6 +14,7 @@ use rand::seq::SliceRandom;
 use serde_json::{Value, json};
 
 pub use self::{
+    bound::read as read_bound,
     proof::read as read_proof,
     veripb::{bare_formula, refusal},
     windows::read as read_windows,

@@ -1,13 +1,13 @@
 //! Certificates among the files: what is stored of each, and the search that verifies it.
 
 use anyhow::Result;
-use knights_board::{Cover, CoverProblem};
+use knights_board::{Board, Cover, CoverProblem};
 use knights_cover::{exact::Certificate, windows::WindowCertificate};
 use knights_model::{RunState, SearchId};
 use knights_proto::SubmitRequest;
 use knights_search::{
     Kind, Submission,
-    verification::{Evidence, Imported, Verification},
+    verification::{BoundVerification, Evidence, Imported, Verification},
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -21,7 +21,24 @@ use crate::{
 #[derive(Default)]
 pub struct Certified {
     pub covers: Vec<(CoverProblem, Cover)>,
-    pub evidence: Option<Evidence>,
+    pub claim: Option<Claim>,
+}
+
+/// A certificate's bound, as the search that would verify it.
+pub struct Claim {
+    pub file: String,
+    submission: Submission,
+    board: Board,
+}
+
+impl Claim {
+    fn new<K: Kind<Goal = Imported>>(file: &str, spec: &K::Spec) -> Self {
+        Self {
+            file: file.into(),
+            submission: Submission::new::<K>(spec, &Imported { file: file.into() }),
+            board: K::problem(spec).board(),
+        }
+    }
 }
 
 /// The search that verifies a certificate.
@@ -37,14 +54,17 @@ pub struct Queued {
     pub failure: Option<String>,
 }
 
-/// Checks all that needs no search. `None` if the `document` is no certificate of covers.
+/// Checks all that needs no search. `None` if the `document` is no certificate.
 pub fn read(file: &str, document: &Value, reading: &Reading) -> Result<Option<Certified>> {
     let wrong = |fault| Exit::No.because(format!("the certificate is wrong: {fault}"));
     let mut certified = Certified::default();
     if document["kind"] == WindowCertificate::KIND {
         let windows = check::read_windows(document, reading)?;
         windows.check().map_err(wrong)?;
-        certified.evidence = Some(Evidence::Windows(windows));
+        certified.claim = Some(Claim::new::<Verification>(
+            file,
+            &Evidence::Windows(windows),
+        ));
     } else if document["kind"] == Certificate::KIND {
         let proof = check::read_proof(document)?;
         let problem = proof.problem;
@@ -52,11 +72,18 @@ pub fn read(file: &str, document: &Value, reading: &Reading) -> Result<Option<Ce
         let covers = proof.check().map_err(wrong)?.listed.into_iter();
         certified.covers = covers.map(|cover| (problem, cover)).collect();
         match proof.symmetry {
-            None => certified.evidence = Some(Evidence::proof(proof)),
+            None => {
+                certified.claim = Some(Claim::new::<Verification>(file, &Evidence::proof(proof)))
+            }
             Some(_) => note(format!(
                 "{file}: only its cover is stored, since its bound holds only under a symmetry; `knights check` verifies that"
             )),
         }
+    } else if document["kind"] == "bound" {
+        let bound = check::read_bound(document)?;
+        reading.agree_with(bound.board, None)?;
+        bound.check_claims().map_err(wrong)?;
+        certified.claim = Some(Claim::new::<BoundVerification>(file, &bound));
     } else {
         return Ok(None);
     }
@@ -66,18 +93,20 @@ pub fn read(file: &str, document: &Value, reading: &Reading) -> Result<Option<Ce
 /// Queues the verification of a certificate. Given an `interrupt` to stop at, it also runs it.
 pub async fn verify(
     client: &Client,
-    file: String,
-    evidence: &Evidence,
+    Claim {
+        file,
+        submission,
+        board,
+    }: Claim,
     running: &Running,
     interrupt: Option<&Interrupt>,
 ) -> Result<Queued> {
-    let submission = Submission::new::<Verification>(evidence, &Imported { file: file.clone() });
     let request = SubmitRequest {
         kind: submission.kind.into(),
         versions: submission.versions.packed(),
         spec: submission.spec,
         goal: submission.goal,
-        asked: Verification::problem(evidence).board().to_string(),
+        asked: board.to_string(),
         priority: running.priority,
         ..SubmitRequest::default()
     };

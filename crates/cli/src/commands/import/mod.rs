@@ -141,10 +141,11 @@ impl Args {
         };
         let certificates = reading.await?;
         let interrupt = self.verify.then(Interrupt::listen).transpose()?;
-        for (file, evidence) in certificates {
+        for claim in certificates {
+            let file = claim.file.clone();
             // After a signal, the rest are only queued.
             let interrupt = interrupt.as_ref().filter(|it| it.exit().is_none());
-            match certificates::verify(client, file.clone(), &evidence, &running, interrupt).await {
+            match certificates::verify(client, claim, &running, interrupt).await {
                 Ok(queued) => summary.add(queued),
                 Err(error) if exit::status(&error) <= Exit::Usage => {
                     summary.reject(exit::status(&error), format!("{file}: {error:#}"))

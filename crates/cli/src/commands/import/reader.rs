@@ -10,13 +10,12 @@ use anyhow::{Context, Result};
 use knights_board::Problem;
 use knights_notation::{Document, FILE_LIMIT, ReadError};
 use knights_proto::{Candidate, Origin};
-use knights_search::verification::Evidence;
 use prost::Message;
 use serde_json::Value;
 use tokio::sync::mpsc::Sender;
 use walkdir::WalkDir;
 
-use super::certificates;
+use super::certificates::{self, Claim};
 use crate::{
     exit::Exit,
     files,
@@ -39,8 +38,8 @@ pub struct Reader {
     batches: Sender<Vec<Arrival>>,
     batch: Vec<Arrival>,
     bytes: usize,
-    /// The certificates to verify, each with its file.
-    certificates: Vec<(String, Evidence)>,
+    /// The certificates to verify.
+    certificates: Vec<Claim>,
 }
 
 impl Reader {
@@ -55,7 +54,7 @@ impl Reader {
     }
 
     /// Sends the solutions, and returns the certificates to verify.
-    pub fn read(mut self, paths: &[PathBuf]) -> Vec<(String, Evidence)> {
+    pub fn read(mut self, paths: &[PathBuf]) -> Vec<Claim> {
         for path in paths {
             if path.is_dir() && path != "-" {
                 self.read_folder(path);
@@ -117,7 +116,7 @@ impl Reader {
             file_name(path),
             knights_notation::read_object(bytes).unwrap_or_default(),
         );
-        if let Some((what, advice)) = holds_no_solution(path, bytes, &keys) {
+        if let Some((what, advice)) = holds_no_solution(path, bytes) {
             let refusal = format!("{file} is {what}, which cannot be imported; {advice}");
             return is_in_folder
                 .then(|| skip(path, what))
@@ -137,8 +136,7 @@ impl Reader {
             };
             self.push(Ok((file.clone(), candidate)));
         }
-        self.certificates
-            .extend(certified.evidence.map(|evidence| (file, evidence)));
+        self.certificates.extend(certified.claim);
         Ok(())
     }
 
@@ -254,11 +252,7 @@ impl Reader {
 }
 
 /// What a file is and what to do with it, if it is a result that a database has no place for.
-fn holds_no_solution(
-    path: &Path,
-    bytes: &[u8],
-    keys: &Value,
-) -> Option<(&'static str, &'static str)> {
+fn holds_no_solution(path: &Path, bytes: &[u8]) -> Option<(&'static str, &'static str)> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let has_a_number = stem
         .strip_prefix('b')
@@ -266,12 +260,7 @@ fn holds_no_solution(
     let mut header = bytes
         .split(|&byte| byte == b'\n')
         .take_while(|line| line.starts_with(b"#"));
-    if keys["kind"] == "bound" {
-        Some((
-            "the certificate of a bound on tours",
-            "`knights check` verifies it, and `knights bound` stores such a bound",
-        ))
-    } else if has_a_number || header.any(|line| line.trim_ascii_end().ends_with(b" --bfile")) {
+    if has_a_number || header.any(|line| line.trim_ascii_end().ends_with(b" --bfile")) {
         Some((
             "a b-file",
             "`knights merge` takes counts, with the searches that made them",
