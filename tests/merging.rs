@@ -288,6 +288,23 @@ fn a_bound_above_a_cover_is_shown_whichever_side_it_is_on() {
 }
 
 #[test]
+fn a_command_continues_the_search_that_a_merge_has_not_refuted() {
+    for run in ["--target 80", "--detach"] {
+        let scratch = Scratch::new();
+        scratch.ok(&format!("cover 20x21 --method local {run} --db other.db"));
+        mislabel(&scratch, "20x21", "7x7");
+        let command = "cover 7 --method local --target 20";
+        scratch.ok(&format!("{command} --db true.db"));
+        scratch.run("merge true.db --db other.db").exits(1);
+        assert_eq!(scratch.json("searches 1 --db other.db")["state"], "failed");
+        assert_eq!(
+            scratch.json(&format!("{command} --db other.db"))["search"],
+            2
+        );
+    }
+}
+
+#[test]
 fn what_is_wrong_in_the_other_database_is_named_and_left_out() {
     let scratch = Scratch::new();
     for command in ["cover 6 --method exact --all", "count 6", "count 5x6"] {

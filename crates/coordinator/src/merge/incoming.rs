@@ -190,22 +190,41 @@ fn claim_to_go_on(row: &SearchRow) -> (u8, u128) {
     }
 }
 
-/// Judges these searches again if they have stopped, since a later arrival may settle or refute one.
+/// Judges these searches again, since a later arrival may settle or refute one.
 pub fn reassess(tx: Transaction, searches: &[SearchId]) -> Result<()> {
     for &id in searches {
-        let has_stopped = |row: &SearchRow| matches!(row.stage, RunState::Paused | RunState::Done);
-        let Some(row) = tx.db.search(id)?.filter(has_stopped) else {
+        let stands = |row: &SearchRow| !matches!(row.stage, RunState::Failed | RunState::Cancelled);
+        let Some(row) = tx.db.search(id)?.filter(stands) else {
             continue;
         };
         let has_bounds =
             |problem: Problem| problem.minimises() || problem.bounded_board().is_none();
-        if tx
-            .kind_of(&row)
-            .and_then(|kind| kind.problem(&row.spec).ok())
-            .is_some_and(has_bounds)
-        {
-            LoadedSearch::load(tx, row)?.settle()?;
+        let problem = tx.kind_of(&row).and_then(|it| it.problem(&row.spec).ok());
+        if !problem.is_some_and(has_bounds) {
+            continue;
         }
+        let mut loaded = LoadedSearch::load(tx, row)?;
+        // An open search settles at its next report, unless it has no future.
+        if loaded.row.stage != RunState::Open || loaded.refutation()?.is_some() {
+            loaded.settle()?;
+        }
+        if loaded.row.stage == RunState::Failed {
+            prefer_another(tx, &loaded.row)?;
+        }
+    }
+    Ok(())
+}
+
+/// If its question's command would continue `failed`, has it continue a better search instead.
+fn prefer_another(tx: Transaction, failed: &SearchRow) -> Result<()> {
+    let (db, SearchRow { kind, spec, .. }) = (tx.db, failed);
+    if db
+        .latest_search(kind, spec)?
+        .is_some_and(|it| it.id == failed.id)
+    {
+        let searches = db.searches_asking(kind, spec)?;
+        let best = searches.iter().max_by_key(|it| claim_to_go_on(it));
+        db.prefer_search(best.unwrap_or(failed))?;
     }
     Ok(())
 }

@@ -157,6 +157,12 @@ impl Db<'_> {
         )
     }
 
+    /// Every search of one question, oldest first.
+    pub fn searches_asking(self, kind: &str, spec: &str) -> Result<Vec<SearchRow>> {
+        let query = "SELECT * FROM searches WHERE kind = ? AND spec = ? ORDER BY id";
+        self.all(query, [kind, spec], super::search_row)
+    }
+
     /// Makes `row` the search that its question's command continues.
     pub fn prefer_search(self, row: &SearchRow) -> Result<()> {
         self.run(
