@@ -134,7 +134,7 @@ pub trait Kind: Sync + 'static {
     }
 
     /// The size below which this search's own slices have excluded every cover of its problem.
-    /// Never [`Context::lower_bound`] passed on, and never from a search under a symmetry.
+    /// Never [`Context::lower_bound`] passed on, and never what holds only under a symmetry.
     fn proved(_spec: &Self::Spec, _state: &Self::State) -> Option<u32> {
         None
     }

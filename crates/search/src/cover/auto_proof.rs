@@ -52,11 +52,11 @@ impl AutoProof {
         ExactSpec::new(spec.clone(), false)
     }
 
-    /// `None` if the board is past the limits of a proof, or has no `relaxed_bound`: a bound under
-    /// a symmetry is not the board's, and `auto` keeps no other.
+    /// `None` if the board is past the limits of a proof, or a symmetry is imposed: a proof under
+    /// that is not about the board, and `auto` keeps no other bound.
     pub fn new(spec: &CoverSpec, relaxed_bound: Option<u32>) -> Option<Self> {
         let (instance, bound) = (instance(spec), relaxed_bound?);
-        Proof::takes(instance).then(|| Self {
+        (instance.symmetry().is_none() && Proof::takes(instance)).then(|| Self {
             exact: ExactState::new(instance, bound),
             outstanding: 0,
             steps: 0,

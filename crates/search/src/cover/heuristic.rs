@@ -16,7 +16,8 @@ pub(super) const STEPS_PER_SLICE: u64 = 3_000_000;
 /// What every cover heuristic remembers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HeuristicState {
-    /// The bound from the linear relaxation. A search under a symmetry claims none.
+    /// The bound from the linear relaxation, which is the board's own under any symmetry. Only a
+    /// symmetric search that was stored without one has none.
     pub(super) bound: Option<u32>,
     /// Under a symmetry, the smallest cover found. Otherwise the board's stored best serves.
     symmetric: Option<Cover>,
@@ -25,10 +26,9 @@ pub struct HeuristicState {
 
 impl HeuristicState {
     pub(super) fn begin(spec: &CoverSpec) -> Result<Self, Refusal> {
-        let instance = spec.instance()?;
-        let bound = || DualWeights::solve(spec.problem).lower_bound();
+        spec.instance()?;
         Ok(Self {
-            bound: instance.symmetry().is_none().then(bound),
+            bound: Some(DualWeights::solve(spec.problem).lower_bound()),
             symmetric: None,
             seeds_used: 0,
         })

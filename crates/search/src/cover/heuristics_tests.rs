@@ -1,5 +1,5 @@
 use knights_board::{Board, Cover, CoverProblem, Rule, Square, Symmetry};
-use knights_cover::Instance;
+use knights_cover::{DualWeights, Instance};
 
 use super::{Auto, CoverSpec, Local, Rubin, Target, published};
 use crate::{
@@ -59,8 +59,16 @@ fn each_method_reaches_the_published_sizes() {
 
 #[test]
 fn a_cover_that_meets_the_bound_ends_the_search_and_a_target_below_it_is_impossible() {
-    for driven in by_each_method(&plain(4, 4), 4) {
-        assert_eq!(driven.status, Status::Done);
+    for symmetry in [None, Some(Symmetry::HalfTurn)] {
+        for driven in by_each_method(
+            &CoverSpec {
+                symmetry,
+                ..plain(4, 4)
+            },
+            4,
+        ) {
+            assert_eq!(driven.status, Status::Done);
+        }
     }
     for driven in by_each_method(&plain(20, 20), 53) {
         assert_eq!(driven.status, Status::GoalImpossible);
@@ -68,7 +76,7 @@ fn a_cover_that_meets_the_bound_ends_the_search_and_a_target_below_it_is_impossi
 }
 
 #[test]
-fn a_search_under_a_symmetry_shows_its_own_cover_and_claims_no_bound() {
+fn a_search_under_a_symmetry_shows_its_own_cover_and_claims_only_the_boards_bound() {
     let question = CoverSpec {
         symmetry: Some(Symmetry::FlipTopBottom),
         ..plain(9, 12)
@@ -77,7 +85,10 @@ fn a_search_under_a_symmetry_shows_its_own_cover_and_claims_no_bound() {
     for driven in by_each_method(&question, 20) {
         assert_eq!(
             (driven.status, driven.facts.lower_bound),
-            (Status::GoalReached, 0)
+            (
+                Status::GoalReached,
+                DualWeights::solve(question.problem).lower_bound()
+            )
         );
         assert!(instance.accepts(&driven.symmetric_cover()));
     }
