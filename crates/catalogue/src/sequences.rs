@@ -1,50 +1,10 @@
 //! Published sequences, to set beside our own terms. No search ever reads them.
 
-use std::{fmt, sync::LazyLock};
+use std::sync::LazyLock;
 
-use knights_board::{Board, CoverProblem, Piece, Rule};
+use knights_board::Board;
 
-/// What is measured on each board. `knights table` and the table of sequences use these names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Quantity {
-    /// The size of the smallest cover.
-    Covers,
-    /// The smallest covers, up to symmetry.
-    Classes,
-    /// All the smallest covers.
-    Total,
-    /// The tours, without direction.
-    Tours,
-    /// The tours, up to symmetry.
-    TourClasses,
-    /// The tours that are unchanged when left and right are exchanged.
-    Mirrored,
-    /// The closed tours that a half turn reverses.
-    Reversed,
-    /// The closed tours that a half turn shifts by half their length.
-    Shifted,
-}
-
-/// What the terms of a sequence are, whichever boards they are for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Subject {
-    /// What is measured.
-    pub quantity: Quantity,
-    piece: Piece,
-    rule: Rule,
-    torus: bool,
-    closed: bool,
-}
-
-/// Which board each term is for: `step`·n − `shift` columns, and as many rows unless those are given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct Numbering {
-    pub rows: Option<u32>,
-    pub step: u32,
-    pub shift: u32,
-}
+use crate::{Comparison, Numbering, Subject};
 
 /// A published sequence.
 #[derive(Debug)]
@@ -71,43 +31,6 @@ pub struct PublishedTerm {
     pub source: &'static str,
 }
 
-/// How a result stands to the literature that we have found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-pub enum Comparison {
-    /// It is the published value.
-    Agrees,
-    /// It contradicts a value that is published as exact.
-    Differs,
-    /// The published cover is smaller.
-    Behind,
-    /// It is smaller than the smallest published cover.
-    Beats,
-    /// It proves a size optimal that is published only as found.
-    Proves,
-    /// It is a term that a published sequence lacks.
-    Extends,
-    /// A term is published, but we have no copy to compare.
-    Uncompared,
-    /// We know of no published sequence that it belongs to.
-    Unlisted,
-}
-
-impl Comparison {
-    /// Whether it adds to what is published.
-    pub const fn is_new(self) -> bool {
-        matches!(
-            self,
-            Self::Beats | Self::Proves | Self::Extends | Self::Unlisted
-        )
-    }
-
-    /// The word that users see.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-}
-
 static SEQUENCES: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
     let lines = include_str!("../data/sequences.tsv").lines();
     let rows = lines.filter(|line| !line.starts_with('#')).skip(1);
@@ -115,122 +38,7 @@ static SEQUENCES: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
         .collect()
 });
 
-impl Quantity {
-    /// Whether it is about covers, and not about tours.
-    pub const fn is_of_covers(self) -> bool {
-        matches!(self, Self::Covers | Self::Classes | Self::Total)
-    }
-}
-
 impl Subject {
-    /// A `quantity` of covers like `problem`'s. With holes or fixed pieces, there is no sequence.
-    pub fn covers(quantity: Quantity, problem: CoverProblem) -> Option<Self> {
-        let CoverProblem {
-            piece, rule, torus, ..
-        } = problem;
-        problem.is_bare().then_some(Self {
-            rule,
-            torus,
-            ..Self::tours(quantity, piece, false)
-        })
-    }
-
-    /// A `quantity` of a piece's tours.
-    pub const fn tours(quantity: Quantity, piece: Piece, closed: bool) -> Self {
-        Self {
-            quantity,
-            piece,
-            rule: Rule::Plain,
-            torus: false,
-            closed,
-        }
-    }
-
-    /// Reads words such as `covers knight plain torus` or `tours king closed`.
-    fn read(text: &str) -> Option<Self> {
-        let mut words = text.split(' ');
-        let (quantity, piece, sort) = (
-            words.next()?.parse().ok()?,
-            words.next()?.parse().ok()?,
-            words.next()?,
-        );
-        let subject = Self::tours(quantity, piece, sort == "closed");
-        let rule = if quantity.is_of_covers() {
-            sort.parse().ok()?
-        } else {
-            Rule::Plain
-        };
-        Some(Self {
-            rule,
-            torus: words.next() == Some("torus"),
-            ..subject
-        })
-    }
-
-    /// The things that are counted, such as `smallest total camel covers`.
-    pub fn noun(self) -> String {
-        let rule = (self.rule != Rule::Plain).then_some(self.rule.name());
-        let sort = if self.closed { "closed" } else { "open" };
-        let words = match self.quantity {
-            Quantity::Covers | Quantity::Total => ["", "smallest"],
-            Quantity::Classes => ["classes of", "smallest"],
-            Quantity::Tours => ["", sort],
-            Quantity::TourClasses => ["classes of", sort],
-            Quantity::Mirrored => ["left-right symmetric", sort],
-            Quantity::Reversed => ["half-turn reversed", sort],
-            Quantity::Shifted => ["half-turn shifted", sort],
-        };
-        let (piece, torus) = (self.piece.noun(), self.torus.then_some("torus"));
-        let things = if self.quantity.is_of_covers() {
-            "covers"
-        } else {
-            "tours"
-        };
-        let words = words
-            .into_iter()
-            .chain(rule)
-            .chain([&*piece])
-            .chain(torus)
-            .chain([things]);
-        Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
-    }
-
-    /// What a term is, to follow "a(n) is".
-    pub fn definition(self, numbering: Numbering) -> String {
-        let measure = if self.quantity == Quantity::Covers {
-            "size of the"
-        } else {
-            "number of"
-        };
-        let undirected = if self.quantity.is_of_covers() {
-            ""
-        } else {
-            ", without direction"
-        };
-        format!(
-            "the {measure} {} of the {numbering} board{undirected}",
-            self.noun()
-        )
-    }
-
-    /// The numbering of a sequence that the OEIS lacks. As there, it leaves out the boards that have
-    /// an odd number of squares, if those can have no closed tour.
-    pub fn usual_numbering(self, rows: Option<u32>) -> Numbering {
-        let skips =
-            self.closed && self.piece.changes_colour() && rows.is_none_or(|rows| rows % 2 == 1);
-        Numbering {
-            rows,
-            step: 1 + u32::from(skips),
-            shift: 0,
-        }
-    }
-
-    /// A board, and its transpose if that has the same term.
-    pub fn ways_round(self, board: Board) -> impl Iterator<Item = Board> {
-        let turned = (self.quantity != Quantity::Mirrored).then(|| board.transposed());
-        [board].into_iter().chain(turned)
-    }
-
     fn sequences(self) -> impl Iterator<Item = &'static Sequence> {
         SEQUENCES.iter().filter(move |it| it.subject == self)
     }
@@ -262,48 +70,11 @@ impl Subject {
         }
     }
 
-    /// Far more is published on grid and king graphs, on symmetric tours, and on a knight's covers
-    /// of oblong boards, than we have looked through.
-    fn is_unsurveyed(self, board: Board) -> bool {
-        let is_oblong = board.rows() != board.cols();
-        self.piece.reach() == 1
-            || (self.piece.is_knight() && self.quantity.is_of_covers() && is_oblong)
-            || !(self.quantity.is_of_covers() || self.quantity == Quantity::Tours)
-    }
-
     fn places(self, board: Board) -> impl Iterator<Item = (&'static Sequence, u32)> {
         self.sequences().filter_map(move |sequence| {
             let n = |board| sequence.numbering.n(board).filter(|&n| n >= sequence.first);
             Some((sequence, self.ways_round(board).find_map(n)?))
         })
-    }
-}
-
-impl Numbering {
-    /// The index of a board's term, if it has one.
-    pub fn n(self, board: Board) -> Option<u32> {
-        let place = board.cols() + self.shift;
-        let fits =
-            board.rows() == self.rows.unwrap_or(board.cols()) && place.is_multiple_of(self.step);
-        fits.then_some(place / self.step)
-    }
-
-    /// The columns of the board of term `n`.
-    pub const fn cols(self, n: u32) -> u32 {
-        self.step * n - self.shift
-    }
-}
-
-/// As the OEIS writes it, such as `3 X 2n`.
-impl fmt::Display for Numbering {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cols = match (self.step, self.shift) {
-            (1, 0) => "n".into(),
-            (step, 0) => format!("{step}n"),
-            (_, shift) => format!("(n-{shift})"),
-        };
-        let rows = self.rows.map_or(cols.clone(), |rows| rows.to_string());
-        write!(f, "{rows} X {cols}")
     }
 }
 
@@ -347,7 +118,10 @@ impl Sequence {
 
 #[cfg(test)]
 mod tests {
+    use knights_board::Piece;
+
     use super::*;
+    use crate::Quantity;
 
     #[test]
     fn sequences_that_share_a_board_agree_on_it() {

@@ -92,7 +92,7 @@ impl Args {
         let rows = self
             .rows
             .map_or(String::new(), |rows| format!(" --rows {rows}"));
-        format!("{}{rows}{}", Quantity::from(self.sequence), self.question())
+        format!("{}{rows}{}", self.sequence, self.question())
     }
 
     /// The options that say what is a cover or a tour.
@@ -109,7 +109,7 @@ impl Args {
 
     /// The arguments of a search that proves the first terms.
     pub(super) fn first_search(&self) -> String {
-        let (command, last, options) = match self.sequence.into() {
+        let (command, last, options) = match self.sequence {
             Quantity::Covers => ("cover", 10, " --method exact"),
             Quantity::Classes | Quantity::Total => ("cover", 10, " --method exact --all"),
             Quantity::Tours => ("count", 6, ""),

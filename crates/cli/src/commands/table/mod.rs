@@ -3,9 +3,11 @@ mod formula;
 mod rows;
 
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use knights_board::{Board, Rule};
 use knights_catalogue::{Quantity, Subject};
 use serde_json::json;
+use strum::{EnumMessage, VariantArray};
 
 use self::{bfile::Unbroken, rows::Row};
 use super::best::Rules;
@@ -21,7 +23,8 @@ use crate::{
     after_help = "Examples:\n  knights table covers --rule total\n  knights table classes --bfile > b006076.txt\n  knights table tours --rows 3 --csv\n  knights table total --piece camel --new --latex"
 )]
 pub struct Args {
-    sequence: Sequence,
+    #[arg(value_parser = quantities())]
+    sequence: Quantity,
     #[command(flatten)]
     rules: Rules,
     /// Take the boards R x n instead of n x n
@@ -46,39 +49,11 @@ pub struct Args {
     output: PaperListing,
 }
 
-#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
-enum Sequence {
-    /// The fewest pieces
-    Covers,
-    /// The optimal covers up to symmetry, as counted by `cover --method exact --all`
-    Classes,
-    /// All the optimal covers, from the same searches
-    Total,
-    /// The undirected tours, as counted by `count`
-    Tours,
-    /// The tours up to symmetry, as counted by `count --classes`
-    TourClasses,
-    /// The tours with a left-right mirror, as counted by `count --symmetry mirror`
-    Mirrored,
-    /// The closed tours that a half turn reverses, as counted by `count --symmetry half-turn`
-    Reversed,
-    /// Those that it shifts by half their length, from the same searches
-    Shifted,
-}
-
-impl From<Sequence> for Quantity {
-    fn from(sequence: Sequence) -> Self {
-        match sequence {
-            Sequence::Covers => Self::Covers,
-            Sequence::Classes => Self::Classes,
-            Sequence::Total => Self::Total,
-            Sequence::Tours => Self::Tours,
-            Sequence::TourClasses => Self::TourClasses,
-            Sequence::Mirrored => Self::Mirrored,
-            Sequence::Reversed => Self::Reversed,
-            Sequence::Shifted => Self::Shifted,
-        }
-    }
+/// Reads a quantity's name, and gives `--help` each one's description.
+fn quantities() -> impl TypedValueParser<Value = Quantity> {
+    let value = |it: &Quantity| PossibleValue::new(<&str>::from(it)).help(it.get_documentation());
+    PossibleValuesParser::new(Quantity::VARIANTS.iter().map(value))
+        .try_map(|name| name.parse::<Quantity>())
 }
 
 impl Args {
@@ -126,7 +101,7 @@ impl Args {
 
     /// What the terms are, unless the options contradict each other.
     fn subject(&self) -> Result<Subject> {
-        let quantity = Quantity::from(self.sequence);
+        let quantity = self.sequence;
         let of_covers = quantity.is_of_covers();
         let misplaced = [
             (
