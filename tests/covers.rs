@@ -137,7 +137,7 @@ fn a_target_that_is_missed_or_impossible_sets_the_status() {
     scratch
         .run("cover 8 --target 11")
         .exits(1)
-        .says("proved impossible");
+        .says("proved impossible: there is no cover of at most 11 knights");
 }
 
 #[test]

@@ -162,3 +162,61 @@ fn a_coordinator_that_is_gone_is_named_as_such() {
         .exits(2)
         .says("not an access file");
 }
+
+#[test]
+fn a_refusal_names_the_part_of_the_question_that_is_at_fault() {
+    let scratch = Scratch::new();
+    scratch.write("small.txt", "N..\n...\n...\n");
+    scratch.write("corner.txt", "a1");
+    for (command, status, words) in [
+        (
+            "count 5 --start a1 --symmetry half-turn",
+            2,
+            "give --start a1 --end e5",
+        ),
+        (
+            "count 5 --start a1 --end a3 --symmetry half-turn",
+            2,
+            "the given ends",
+        ),
+        ("count 5x6 --symmetry quarter-turn", 2, "5x6 is not square"),
+        (
+            "table covers --rows 2 --formula --piece 3,7",
+            2,
+            "moves are too long",
+        ),
+        (
+            "table covers --rows 2 --formula --torus",
+            2,
+            "leave out --torus",
+        ),
+        (
+            "table covers --rows 1 --formula --rule total",
+            1,
+            "a long board of 1 row",
+        ),
+        ("cover 8 --fixed small.txt", 2, "holds a 3x3 board, not 8x8"),
+        (
+            "cover 2500 --fixed corner.txt",
+            2,
+            "error: 2500x2500 is too large",
+        ),
+        (
+            "cover 4x2000 --fixed corner.txt --method exact",
+            2,
+            "proved only without them",
+        ),
+        (
+            "bound 12 --threads 0 --time 0",
+            4,
+            "all of its blocks are counted",
+        ),
+    ] {
+        scratch.run(command).exits(status).says(words);
+    }
+    let bounded = scratch.ok("cover 33 --method windows --target 100");
+    assert!(
+        bounded.starts_with("33x33: proved lower bound"),
+        "{bounded}"
+    );
+}

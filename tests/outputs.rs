@@ -144,4 +144,10 @@ fn a_start_is_said_to_be_only_a_start() {
         let ran = scratch.run(&format!("cover 8 --method {method} --from corners.txt"));
         ran.exits(0).says("--from is only a start");
     }
+    // These squares are a move apart, as a tour's are.
+    scratch.pipe("a1 b3 c5", "cover 8 --from -").exits(0);
+    scratch
+        .pipe(scratch.ok("tour 8"), "cover 8 --from -")
+        .exits(2)
+        .says("holds a tour");
 }

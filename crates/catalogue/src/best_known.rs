@@ -140,14 +140,21 @@ impl BestKnown {
 
     /// One line that keeps the found, the proved and the published apart.
     pub fn line(&self) -> String {
-        let mut parts = vec![match self
-            .knights
-            .map(|knights| self.problem.piece.counted(knights))
-        {
-            Some(knights) if self.is_optimal() => format!("{knights}, proved optimal"),
-            Some(knights) => format!("{knights} found"),
-            None => "no cover found".into(),
-        }];
+        self.words(Some("no cover found"))
+    }
+
+    /// The same after a search for a bound alone, which leaves a missing cover unsaid.
+    pub fn bound_line(&self) -> String {
+        self.words((self.lower_bound == 0).then_some("no lower bound is proved yet"))
+    }
+
+    fn words(&self, without_cover: Option<&str>) -> String {
+        let knights = self.knights.map(|it| self.problem.piece.counted(it));
+        let mut parts = Vec::from_iter(match knights {
+            Some(knights) if self.is_optimal() => Some(format!("{knights}, proved optimal")),
+            Some(knights) => Some(format!("{knights} found")),
+            None => without_cover.map(String::from),
+        });
         let bound = Some(self.lower_bound).filter(|&bound| bound > 0 && !self.is_optimal());
         let beaten = self.gap().filter(|&gap| gap < 0);
         let beaten = beaten.map_or(String::new(), |gap| format!(", beaten by {}", -gap));

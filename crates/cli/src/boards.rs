@@ -4,8 +4,9 @@ use std::{path::PathBuf, str::FromStr};
 
 use anyhow::{Context, Result};
 use knights_board::{Board, CoverProblem, Piece};
+use knights_cover::{Instance, InstanceError};
 
-use crate::{files, reading};
+use crate::{exit::Exit, files, reading};
 
 const MOST_BOARDS: usize = 10_000;
 
@@ -44,6 +45,10 @@ impl CoverSquares {
         let Some(path) = &self.fixed else {
             return Ok(problem);
         };
+        // Otherwise the file would get the blame for the board's size.
+        if let Err(error @ InstanceError::TooLarge(_)) = Instance::new(problem, None) {
+            return Err(Exit::Usage.because(error.to_string()));
+        }
         let fixed = knights_notation::read_fixed(&files::read(path)?, problem.board);
         let (fixed, holes) = fixed.with_context(|| reading::file_name(path))?;
         let holes = shape.holes().iter().copied().chain(holes);

@@ -31,7 +31,7 @@ pub use music::Scale;
 pub use picture::Picture;
 pub use read::{
     Contents, Document, FILE_LIMIT, Hints, MAX_FAULTS, Part, Partial, ReadError, read, read_all,
-    read_fixed, read_holes, read_object, read_partial,
+    read_fixed, read_holes, read_knights, read_object, read_partial,
 };
 pub use style::Style;
 pub use write::{

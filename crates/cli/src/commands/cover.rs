@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use knights_board::{Board, Cover, CoverProblem, Imposed};
-use knights_notation::{Document, Format, Hints};
+use knights_notation::{Document, Format};
 use knights_search::{
     Refusal, Submission,
     cover::{Auto, CoverSpec, Exact, ExactSpec, Local, Rubin},
@@ -17,7 +17,9 @@ use crate::{
     client::Client,
     exit::Exit,
     files,
+    logs::note,
     output::Destination,
+    reading::file_name,
     search::{Products, SearchOptions},
 };
 
@@ -178,25 +180,21 @@ impl Args {
         let Some(path) = &self.from else {
             return Ok(None);
         };
-        let bytes = files::read(path)?;
+        let (bytes, name) = (files::read(path)?, file_name(path));
         let read = |board| {
-            knights_notation::read(
-                &bytes,
-                &Hints {
-                    board: Some(board),
-                    ..Hints::default()
-                },
-            )
+            let mut contents = knights_notation::read_knights(&bytes, board)?;
+            let unread = contents.unread.take();
+            contents.only().map(|document| (document, unread))
         };
-        match read(board)
+        let (document, unread) = read(board)
             .or_else(|error| read(board.transposed()).map_err(|_| error))
-            .with_context(|| path.display().to_string())?
-        {
+            .with_context(|| name.clone())?;
+        if let Some(unread) = unread {
+            note(format!("{name}: {unread}"));
+        }
+        match document {
             Document::Cover { cover, .. } => Ok(Some(cover.oriented(board.canonical()))),
-            _ => Err(Exit::Usage.because(format!(
-                "{} holds a tour; --from takes a cover",
-                path.display()
-            ))),
+            _ => Err(Exit::Usage.because(format!("{name} holds a tour; --from takes a cover"))),
         }
     }
 }

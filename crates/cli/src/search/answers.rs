@@ -6,6 +6,7 @@ use anyhow::Result;
 use knights_board::CoverProblem;
 use knights_catalogue::SearchView;
 use knights_cover::windows::{WindowCertificate, WindowSet};
+use knights_model::RunState;
 use knights_proto::SearchId;
 use knights_search::{
     Answer, CountAnswer, CoverAnswer, WindowsAnswer, counting::CompletionsAnswer,
@@ -47,9 +48,13 @@ pub async fn gather(
         printout.certificate = reply.await?.json;
         if printout.certificate.is_none() {
             let path = path.display();
-            printout.notes.push(format!(
-                "{path} is not written, since there is nothing to certify yet"
-            ));
+            let reason = match search.stage {
+                RunState::Failed => format!("search {} has failed", search.id),
+                _ => "there is nothing to certify yet".into(),
+            };
+            printout
+                .notes
+                .push(format!("{path} is not written, since {reason}"));
         } else if let Answer::Windows(WindowsAnswer {
             problem: Some(problem),
             set: Some(set),
@@ -99,30 +104,7 @@ async fn cover(
     record.append(&mut printout.record);
     record.insert("improved".into(), improved.into());
     record.insert("symmetric".into(), symmetric.into());
-    let is_narrower = ["piece", "holes", "fixed"]
-        .iter()
-        .any(|&key| record.contains_key(key));
-    printout.columns = match (answer.all, is_narrower) {
-        (false, false) => printout.columns,
-        (true, false) => &[
-            "board", "rule", "torus", "knights", "claim", "classes", "total",
-        ],
-        (false, true) => &[
-            "board",
-            "rule",
-            "torus",
-            "piece",
-            "holes",
-            "fixed",
-            "knights",
-            "lower_bound",
-            "claim",
-        ],
-        (true, true) => &[
-            "board", "rule", "torus", "piece", "holes", "fixed", "knights", "claim", "classes",
-            "total",
-        ],
-    };
+    printout.columns = cover_columns(answer);
     Ok(Printout {
         record,
         notes,
@@ -130,10 +112,26 @@ async fn cover(
     })
 }
 
+/// What a table shows of a search for covers. Few narrower questions have a published size.
+fn cover_columns(&CoverAnswer { problem, all, .. }: &CoverAnswer) -> Vec<&'static str> {
+    let is_narrower = !problem.is_bare() || !problem.piece.is_knight();
+    let groups: [(bool, &[_]); 7] = [
+        (true, &["board", "rule", "torus"]),
+        (is_narrower, &["piece", "holes", "fixed"]),
+        (true, &["knights"]),
+        (!all, &["lower_bound"]),
+        (true, &["claim"]),
+        (all, &["classes", "total"]),
+        (!all && !is_narrower, &["published", "gap", "density"]),
+    ];
+    let shown = groups.into_iter().filter(|(is_shown, _)| *is_shown);
+    shown.flat_map(|(_, columns)| columns).copied().collect()
+}
+
 /// The density, or else what is now known of the board that was asked about.
 async fn windows(client: &Client, answer: &WindowsAnswer, printout: &mut Printout) -> Result<()> {
     let Some(problem) = answer.problem else {
-        printout.columns = &["board", "rule", "lower_bound", "state", "search"];
+        printout.columns = vec!["board", "rule", "lower_bound", "state", "search"];
         if answer.set.is_none() {
             printout.notes.extend(printout.text.take());
         }
@@ -145,8 +143,8 @@ async fn windows(client: &Client, answer: &WindowsAnswer, printout: &mut Printou
         "infinite_lower_bound".into(),
         answer.density.to_string().into(),
     );
-    printout.columns = BestCover::COLUMNS;
-    let headline = printout.text.replace(known.line());
+    printout.columns = BestCover::COLUMNS.into();
+    let headline = printout.text.replace(known.bound_line());
     printout
         .notes
         .extend(headline.map(|line| format!("this search: {line}")));
@@ -202,11 +200,12 @@ fn count(answer: &CountAnswer, record: Record) -> Printout {
         lines.extend(types.map(|(kind, classes)| format!("  {}: {classes}", kind.name())));
         lines.join("\n")
     });
-    let columns: &[_] = match (answer.classify, record.contains_key("shifted")) {
-        (true, _) => &["board", "count", "classes", "state", "search"],
-        (_, true) => &["board", "count", "reversed", "shifted", "state", "search"],
-        _ => &["board", "count", "state", "search"],
+    let figures: &[_] = match (answer.classify, record.contains_key("shifted")) {
+        (true, _) => &["classes"],
+        (_, true) => &["reversed", "shifted"],
+        _ => &[],
     };
+    let columns = [&["board", "count"], figures, &["state", "search"]].concat();
     Printout {
         record,
         columns,
@@ -246,7 +245,7 @@ fn completions(search: &SearchView, answer: &CompletionsAnswer, printout: &mut P
             .map(|names| format!("a completion: {}", names.join(" "))),
     );
     printout.record.insert("completion".into(), json!(names));
-    printout.columns = &["board", "count", "unique", "state", "search"];
+    printout.columns = vec!["board", "count", "unique", "state", "search"];
 }
 
 /// The counts, with the CPU time for each tour.
@@ -258,7 +257,7 @@ fn trials(search: &SearchView, schedule: Option<Schedule>, tours: u64, printout:
         let time = Duration::from_secs_f64(seconds);
         *text += &format!("; {time:.1?} of CPU for each tour");
     }
-    printout.columns = &[
+    printout.columns = vec![
         "board",
         "trials",
         "success",

@@ -79,7 +79,7 @@ fn printout(search: &SearchView) -> Printout {
             "core_hours_least": least / 3600.0,
             "core_hours_most": most / 3600.0,
         })),
-        columns: &["board", "cost"],
+        columns: vec!["board", "cost"],
         notes: vec![format!("{}: dry run; nothing is stored", search.board)],
         ..Printout::default()
     }

@@ -21,7 +21,7 @@ pub struct Printout {
     /// The JSON document, and the row in a range's table.
     pub record: Record,
     /// The keys that the table shows.
-    pub columns: &'static [&'static str],
+    pub columns: Vec<&'static str>,
     /// The result as text, for standard output. `None` while there is none.
     pub text: Option<String>,
     /// A cover to print in its place.
@@ -39,7 +39,7 @@ impl Printout {
         let text = Some(search.summary.headline.clone());
         Self {
             record: search.record(),
-            columns: &["board", "result", "state", "search"],
+            columns: vec!["board", "result", "state", "search"],
             text,
             ..Self::default()
         }
@@ -53,7 +53,7 @@ impl Printout {
         record.insert("grid".into(), grid.into());
         Self {
             record,
-            columns: BestCover::COLUMNS,
+            columns: BestCover::COLUMNS.into(),
             cover: best.cover.map(|cover| (best.problem, cover)),
             notes: vec![known.line()],
             ..Self::default()
@@ -106,7 +106,7 @@ impl Printout {
                 Self::print_table(self.parts.into_values().collect(), listing)?
             }
             _ if listing.json => print_json(&self.record.into())?,
-            _ if listing.csv => listing.print(self.columns, vec![self.record])?,
+            _ if listing.csv => listing.print(&self.columns, vec![self.record])?,
             Some(text) => print_prose(&text)?,
             None => {}
         }
@@ -118,11 +118,11 @@ impl Printout {
     }
 
     pub(super) fn print_table(printouts: Vec<Self>, listing: Listing) -> Result<()> {
-        let Some(columns) = printouts.first().map(|first| first.columns) else {
+        let Some(columns) = printouts.first().map(|first| first.columns.clone()) else {
             return Ok(());
         };
         listing.print(
-            columns,
+            &columns,
             printouts.into_iter().map(|one| one.record).collect(),
         )
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use knights_catalogue::{Comparison, SearchView, Term};
 use knights_model::RunState;
 use knights_proto::{SubmitRequest, WatchRequest, steer_request::Action};
-use knights_search::Status;
+use knights_search::{Status, cover::Target};
 use tokio::time::Instant;
 
 use super::{LocalWorkers, Printout, Products, ProgressLine, Running, answers, dry_run};
@@ -178,11 +178,7 @@ impl Watcher {
 fn conclude(search: &SearchView, content: bool, notes: &mut Vec<String>) -> Exit {
     let id = search.id;
     let unfinished = if content { Exit::Done } else { Exit::OutOfTime };
-    let impossible = || {
-        let symmetry = search.covers().and_then(|it| it.symmetry);
-        let scope = symmetry.map_or("", |_| " with this symmetry");
-        (Exit::No, format!("the target is proved impossible{scope}"))
-    };
+    let impossible = || (Exit::No, impossibility(search));
     let (exit, note) = match (search.stage, search.status) {
         (RunState::Failed, _) => {
             let failure = search.failure.as_deref().unwrap_or_default();
@@ -215,4 +211,19 @@ fn conclude(search: &SearchView, content: bool, notes: &mut Vec<String>) -> Exit
     };
     notes.push(note);
     exit
+}
+
+/// What is out of reach, when a search has proved that its goal is.
+fn impossibility(search: &SearchView) -> String {
+    let Some(answer) = search.covers() else {
+        return "the target is proved impossible, since a known pattern covers the infinite board with a lower density".into();
+    };
+    let scope = answer.symmetry.map_or("", |_| " with this symmetry");
+    match serde_json::from_str::<Target>(&search.goal).ok().flatten() {
+        Some(target) => format!(
+            "the target is proved impossible: there is no cover{scope} of at most {}",
+            answer.problem.piece.counted(target)
+        ),
+        None => format!("it is proved that there is no cover{scope}"),
+    }
 }

@@ -16,6 +16,8 @@ pub enum Subject {
 pub struct Given {
     pub kind: Option<Subject>,
     pub board: Option<Board>,
+    /// Whether `board` is that of the command's question, and so from no heading or option.
+    pub board_is_asked: bool,
     pub start: Option<String>,
     pub holes: Option<Vec<Square>>,
     pub blanks_are_holes: bool,
@@ -76,6 +78,9 @@ impl Given {
 
     pub fn expect(&self, board: Board) -> Result<()> {
         match self.board {
+            Some(other) if other != board && self.board_is_asked => {
+                refuse!("the file holds a {board} board, not {other} (rows come first)")
+            }
             Some(other) if other != board => refuse!(
                 "the file holds a {board} board, but its heading, --board or --holes says {other} (rows come first)"
             ),

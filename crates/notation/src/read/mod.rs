@@ -187,15 +187,22 @@ pub fn read_partial(bytes: &[u8], board: Board) -> Result<Partial> {
     drawing::partial(&decode(bytes)?, board)
 }
 
-/// Reads knights on `board` that need not cover it, in any form that a cover can have. It returns
-/// them, and the holes that are drawn beside them.
-pub fn read_fixed(bytes: &[u8], board: Board) -> Result<(Vec<Square>, Vec<Square>)> {
+/// Reads knights on `board` that need not cover it, in any form that a cover can have. A list is
+/// never taken for a tour, even if its squares are a move apart.
+pub fn read_knights(bytes: &[u8], board: Board) -> Result<Contents> {
     let given = Given {
         kind: Some(Subject::Cover),
         board: Some(board),
+        board_is_asked: true,
         ..Given::default()
     };
-    let contents = layout::parts::read(&decode(bytes)?, &given)?;
+    layout::parts::read(&decode(bytes)?, &given)
+}
+
+/// The same, where no line may be left out. It returns the knights, and the holes that are drawn
+/// beside them.
+pub fn read_fixed(bytes: &[u8], board: Board) -> Result<(Vec<Square>, Vec<Square>)> {
+    let contents = read_knights(bytes, board)?;
     if let Some(unread) = &contents.unread {
         refuse!("{unread}: put # before a title or a note");
     }

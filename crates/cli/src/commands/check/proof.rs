@@ -168,16 +168,24 @@ fn report(
             .into_iter()
             .for_each(&mut say);
     }
+    // VeriPB has seen all the others.
+    let all = match scrutiny.veripb {
+        Some(_) => format!(
+            "the {} shards that count the optimal covers",
+            scrutiny.replayed + trusted
+        ),
+        None => format!("{shards} shards"),
+    };
     if scrutiny.replayed > 0 {
         say("verified: the shards make up each whole search".into());
         say(format!(
-            "verified: {} of {shards} shards, by searching them again",
+            "verified: {} of {all}, by searching them again",
             scrutiny.replayed
         ));
     }
     if trusted > 0 {
         say(format!(
-            "trusted: the results of {trusted} of {shards} shards; without --replay, all are searched again"
+            "trusted: the results of {trusted} of {all}; without --replay, all are searched again"
         ));
     }
 }

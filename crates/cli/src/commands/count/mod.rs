@@ -157,6 +157,10 @@ impl Args {
     fn request(&self, board: Board) -> Result<CountRequest> {
         let asked = self.question(board)?;
         let question = asked.canonical();
+        // In a range, a board that lacks the symmetry is refused in its turn.
+        if let (Some(symmetry), Boards::One(_)) = (self.symmetry, &self.board) {
+            require_symmetry(&asked, symmetry)?;
+        }
         let symmetry = self.symmetry.map(Imposed::generator);
         Ok(CountRequest {
             symmetry: symmetry.map(|it| {
@@ -185,4 +189,24 @@ impl Args {
                 .map_err(|refusal| Exit::Usage.because(refusal.to_string())),
         }
     }
+}
+
+/// Refuses a question that `imposed` does not map to itself, and names the part that it moves.
+fn require_symmetry(question: &Question, imposed: Imposed) -> Result<()> {
+    let (symmetry, shape, board) = (imposed.generator(), question.shape(), question.board());
+    let image = |square| symmetry.apply(board, square);
+    Err(Exit::Usage.because(match *question.ends() {
+        _ if question.symmetries().contains(&symmetry) => return Ok(()),
+        _ if symmetry.board(board) != board => {
+            format!("{board} is not square: its symmetries are half-turn and mirror")
+        }
+        _ if shape.image(symmetry) != *shape => {
+            format!("the holes do not have {imposed} symmetry: drop --symmetry")
+        }
+        [end] if image(image(end)) == end => {
+            let (end, other) = (board.name(end), board.name(image(end)));
+            format!("with {imposed} symmetry, a tour that has one end on {end} has the other on {other}: give --start {end} --end {other}")
+        }
+        _ => format!("{imposed} symmetry does not map the given ends to themselves: drop them or --symmetry"),
+    }))
 }

@@ -1,8 +1,8 @@
 //! Rules that give a sequence's every term.
 
-use anyhow::Result;
-use knights_board::{Budget, CoverProblem};
-use knights_cover::{Instance, exact::Strip};
+use anyhow::{Context, Result};
+use knights_board::{Budget, CoverProblem, plural};
+use knights_cover::{Instance, InstanceError, exact::Strip};
 use knights_tour::count::Recurrence;
 use serde_json::json;
 
@@ -17,16 +17,7 @@ pub const LONG: u32 = 2000;
 
 /// Proves and prints how the fewest knights grow with the length of a strip like `problem`'s.
 pub fn print_period(problem: CoverProblem, as_json: bool) -> Result<Exit> {
-    let instance = Instance::new(problem, None).map_err(|error| match error.has_no_cover() {
-        true => Exit::No.because(error.to_string()),
-        false => Exit::Usage.because(error.to_string()),
-    })?;
-    let strip = Strip::new(instance).ok_or_else(|| {
-        let widest = Strip::max_width(problem);
-        Exit::Usage.because(format!(
-            "a formula is proved for up to {widest} rows with this piece and rule, and not on a torus"
-        ))
-    })?;
+    let strip = strip(problem)?;
     let optima = strip
         .optima(&Budget::unlimited())
         .expect("nothing stops it");
@@ -53,6 +44,35 @@ pub fn print_period(problem: CoverProblem, as_json: bool) -> Result<Exit> {
         first.join(", ")
     ));
     Ok(Exit::Done)
+}
+
+/// The strip that `problem` stands for, unless no formula can be proved for it.
+fn strip(problem: CoverProblem) -> Result<Strip> {
+    let (rows, piece) = (problem.board.rows(), problem.piece);
+    let limit = match Strip::max_width(problem) {
+        _ if problem.torus => Some("no formula is proved on a torus; leave out --torus".into()),
+        0 => Some(format!(
+            "no formula is proved for the {}, whose moves are too long",
+            piece.noun()
+        )),
+        widest if widest < rows => Some(format!(
+            "a formula is proved for up to {} with this piece and rule",
+            plural(widest, "row")
+        )),
+        _ => None,
+    };
+    if let Some(limit) = limit {
+        return Err(Exit::Usage.because(limit));
+    }
+    let instance = Instance::new(problem, None).map_err(|error| match error {
+        InstanceError::Uncoverable(..) => Exit::No.because(format!(
+            "a long board of {} has no total cover, since no {} attacks some of its squares: try the plain rule",
+            plural(rows, "row"),
+            piece.noun()
+        )),
+        error => Exit::Usage.because(error.to_string()),
+    })?;
+    Strip::new(instance).context("the board is no strip")
 }
 
 /// Finds and prints the recurrence of some numbered terms.

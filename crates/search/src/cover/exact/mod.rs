@@ -55,11 +55,16 @@ impl ExactSpec {
         let instance = self.question.instance()?;
         let (problem, symmetry) = (instance.problem(), instance.symmetry());
         let (board, most) = (problem.board, Tree::MAX_SQUARES);
+        let bare = problem.with_holes([]).with_fixed([]);
         Err(Refusal::Usage(if self.all && symmetry.is_some() {
             "--all counts the board's own optimal covers: drop --symmetry".into()
         } else if self.all && !Tree::takes(instance) {
             format!(
                 "{board} is too large for --all, which is limited to {most} squares: drop --all"
+            )
+        } else if !Proof::takes(instance) && Instance::new(bare, None).is_ok_and(Proof::takes) {
+            format!(
+                "a proof with a symmetry, holes or fixed pieces is limited to {most} squares, so {board} can be proved only without them; --method auto finds a cover and a weaker bound"
             )
         } else if !Proof::takes(instance) {
             let width = Strip::max_width(problem);
