@@ -56,6 +56,8 @@ fn escaped(text: &str) -> String {
         '<' => "\\textless{}".into(),
         '>' => "\\textgreater{}".into(),
         '|' => "\\textbar{}".into(),
+        // The default text font has no straight quote.
+        '"' => "\\texttt{\\char34}".into(),
         // These would join a neighbour in a ligature, or be an argument of the row's end.
         '-' | '`' | '\'' | '[' | '*' => format!("{{{c}}}"),
         _ => c.into(),

@@ -160,7 +160,9 @@ impl Watcher {
                 self.client.submit(self.request.clone()).await?.0
             };
             // A search with many workers has news all the time.
-            tokio::time::sleep(Duration::from_millis(search.running.min(200))).await;
+            if !self.is_over(&search) {
+                tokio::time::sleep(Duration::from_millis(search.running.min(200))).await;
+            }
         }
         Ok(())
     }
