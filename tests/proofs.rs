@@ -231,6 +231,17 @@ fn veripb_checks_a_certificate_and_its_converted_proof() {
 }
 
 #[test]
+#[ignore = "needs veripb"]
+fn beside_veripb_only_the_shards_of_a_count_are_searched_again() {
+    let scratch = Scratch::new();
+    scratch.ok("cover 11 --method exact --all --certificate proof.json");
+    let replayed = &scratch.json("check proof.json --with veripb")["shards_replayed"];
+    let line = format!("{replayed} of the {replayed} shards that count the optimal covers");
+    let text = scratch.ok("check proof.json --with veripb");
+    assert!(text.contains(&line), "{text}");
+}
+
+#[test]
 fn a_bound_that_no_tree_can_show_has_no_proof_for_another_checker() {
     for (question, why) in [
         ("4x2000", "too long for the tree"),
@@ -278,7 +289,7 @@ fn an_optimum_under_a_symmetry_is_not_the_boards() {
     scratch
         .run(&format!("{question} --target 21"))
         .exits(1)
-        .says("impossible with this symmetry");
+        .says("impossible: there is no cover with this symmetry of at most");
     assert_eq!(scratch.json("cover 11 --method exact")["knights"], 21);
 }
 
