@@ -6,6 +6,7 @@
 //! ```
 //!
 //! With `DYNAHAM` or `SSHAM` set to the path of Knuth's program, it is timed on the same boards.
+//! Boards, if given, narrow those comparisons: `frontier 6x8`, or `ranges 6x50` for the longest of a range.
 
 #[path = "../tests/support.rs"]
 #[allow(dead_code)]
@@ -22,10 +23,12 @@ const TOURS_7X8: &str = "34524432316";
 const TOURS_8X8: &str = "13267364410532";
 
 fn main() {
-    let named: Vec<_> = std::env::args()
+    let (boards, named): (Vec<_>, Vec<_>) = std::env::args()
         .skip(1)
         .filter(|name| !name.starts_with('-'))
-        .collect();
+        .partition(|name| name.parse::<Board>().is_ok());
+    let chosen =
+        |board: Board| boards.is_empty() || boards.contains(&board.canonical().to_string());
     let usual = [
         "frontier",
         "enumerate",
@@ -42,8 +45,12 @@ fn main() {
     } {
         match &*name {
             "frontier" => {
-                race("DYNAHAM", "frontier", Board::new(8, 6), TOURS_6X8);
-                race("DYNAHAM", "frontier", Board::new(8, 7), TOURS_7X8);
+                for (board, tours) in [(Board::new(8, 6), TOURS_6X8), (Board::new(8, 7), TOURS_7X8)]
+                {
+                    if chosen(board) {
+                        race("DYNAHAM", "frontier", board, tours);
+                    }
+                }
             }
             "enumerate" => race("SSHAM", "enumerate", Board::new(8, 6), TOURS_6X8),
             "threads" => {
@@ -51,8 +58,14 @@ fn main() {
                 threads("6x8 --method enumerate", TOURS_6X8);
             }
             "ranges" => {
-                race_range("6x5..50", Board::new(50, 6));
-                race_range("7x6..12", Board::new(12, 7));
+                for (range, longest) in [
+                    ("6x5..50", Board::new(50, 6)),
+                    ("7x6..12", Board::new(12, 7)),
+                ] {
+                    if chosen(longest) {
+                        race_range(range, longest);
+                    }
+                }
             }
             "long-ranges" => [
                 "6x5..300 --threads 1",
