@@ -1,14 +1,8 @@
-use std::{ops::Range, time::Duration};
-
 use knights_board::{Board, Problem};
-use knights_tour::{
-    Halt, Question,
-    count::{Counter, PatternRange, Position},
-};
+use knights_tour::{Question, count::Counter};
 use num_bigint::BigUint;
-use serde::{Deserialize, Serialize};
 
-use super::ranges::{CountState, split};
+use super::{patterns::Patterns, ranges::CountState};
 use crate::{
     Context, Demand, Description, Kind, Malformed, Outcome, Refusal, Report, SearchCommand, Slice,
     Status, StoredCovers, Summary, decode,
@@ -17,28 +11,18 @@ use crate::{
 /// `count --method frontier`. A shard is a range of degree patterns on the board's middle rows.
 pub struct Frontier;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Patterns {
-    pub(super) range: PatternRange,
-    /// More than the memory in which it last failed to fit, or 0.
-    needs: u64,
-    /// Whether its count saves by a left–right mirror. Those begun in format 1 do not.
-    mirror: bool,
-}
-
-/// [`Patterns`] in format 1: the positions, and the memory that they need.
-pub(super) type PatternsFormat1 = (Range<Position>, u64);
-
-impl Patterns {
-    /// The `shards` of format 1 and all that `line` has still to plan, none of them mirrored.
-    pub(super) fn upgrade(line: &mut CountState, shards: Vec<PatternsFormat1>) -> Vec<Self> {
-        let unplanned = line.take(usize::MAX).map(|positions| (positions, 0));
-        let upgraded = |(positions, needs): PatternsFormat1| Self {
-            range: positions.into(),
-            needs,
-            mirror: false,
-        };
-        shards.into_iter().chain(unplanned).map(upgraded).collect()
+impl Frontier {
+    /// The count, with nothing done.
+    pub(super) fn line(question: &Question) -> CountState {
+        // Each range repeats the top of the tree of patterns, so only a wide board repays many.
+        CountState::new(match question.board().canonical().rows() {
+            _ if !question.colours_allow() => 0,
+            ..=5 => 0,
+            6 => 2,
+            7 => 5,
+            8 => 8,
+            _ => 12,
+        })
     }
 }
 
@@ -65,25 +49,11 @@ impl Kind for Frontier {
 
     fn begin(question: &Question, _: &[(Question, CountState)]) -> Result<CountState, Refusal> {
         Counter::admit(question)?;
-        // Each range repeats the top of the tree of patterns, so only a wide board repays many.
-        Ok(CountState::new(match question.board().canonical().rows() {
-            _ if !question.colours_allow() => 0,
-            ..=5 => 0,
-            6 => 2,
-            7 => 5,
-            8 => 8,
-            _ => 12,
-        }))
+        Ok(Self::line(question))
     }
 
     fn plan(_: &Question, line: &mut CountState, context: &Context<()>) -> Vec<Patterns> {
-        line.plan(context)
-            .map(|positions| Patterns {
-                range: positions.into(),
-                needs: 0,
-                mirror: true,
-            })
-            .collect()
+        line.plan(context).map(Patterns::new).collect()
     }
 
     fn brief(_: &Question, _: &CountState, _: &Patterns, _: &Context<()>, _: &dyn StoredCovers) {}
@@ -94,48 +64,9 @@ impl Kind for Frontier {
         (): &(),
         slice: &mut Slice,
     ) -> Option<Outcome<Self>> {
-        let memory = super::memory(slice);
-        let waiting = |tours, range| {
-            let needs = super::more_memory(slice.memory);
-            Some(Outcome::new(
-                tours,
-                vec![Patterns {
-                    range,
-                    needs,
-                    ..*shard
-                }],
-            ))
-        };
-        let mut halt = Halt::Memory;
-        let memo = (slice.memos).get(&format!("trunks {}", shard.mirror), |budget| {
-            let counter = Counter::planned(question, shard.mirror).expect("the search has begun");
-            let trunks = counter.trunks(memory, budget, slice.memos.cache());
-            Some((counter, trunks.inspect_err(|&why| halt = why).ok()?))
-        });
-        // Trunks that a larger slice swept must not change what this one reports.
-        let Some((counter, trunks)) = memo
-            .as_deref()
-            .filter(|(_, trunks)| trunks.peak_bytes() <= memory)
-        else {
-            return waiting(BigUint::ZERO, shard.range.clone()).filter(|_| halt == Halt::Memory);
-        };
-        let counted = counter.count(trunks, shard.range.clone(), memory, &slice.budget);
-        match counted.halt {
-            Some(Halt::Aborted) if counted.rest == shard.range => None,
-            Some(Halt::Memory) => waiting(counted.tours, counted.rest),
-            _ => {
-                let PatternRange {
-                    positions,
-                    counted: mut first,
-                } = counted.rest;
-                let remainder = split(positions, slice.pieces).map(|positions| {
-                    let counted = std::mem::take(&mut first);
-                    let range = PatternRange { positions, counted };
-                    Patterns { range, ..*shard }
-                });
-                Some(Outcome::new(counted.tours, remainder.collect()))
-            }
-        }
+        let plan = || Counter::planned(question, shard.mirror).expect("the search has begun");
+        let (tours, remainder) = shard.count(&format!("trunks {}", shard.mirror), plan, slice)?;
+        Some(Outcome::new(tours, remainder))
     }
 
     fn absorb(_: &Question, line: &mut CountState, report: Report<Self>) -> Result<(), Malformed> {
@@ -173,10 +104,6 @@ impl Kind for Frontier {
             65..=89 => 60,
             _ => 300,
         };
-        Demand {
-            slice_bytes: shard.needs,
-            least_time: Duration::from_secs(seconds),
-            ..Demand::default()
-        }
+        shard.demand(seconds)
     }
 }

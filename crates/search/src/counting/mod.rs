@@ -7,6 +7,7 @@ mod enumerate;
 mod estimate;
 mod figures;
 mod frontier;
+mod patterns;
 mod ranges;
 mod sample;
 mod symmetric;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Frontier,
-    frontier::{Patterns, PatternsFormat1},
+    patterns::{Patterns, PatternsFormat1},
     ranges::CountState,
 };
 use crate::{
@@ -41,6 +41,13 @@ pub enum TourSet {
 
 const ALL: TourSet = TourSet::KeptBy(Subgroup::TRIVIAL);
 
+/// From this shorter side, the layers of a half turn's sweep by orbits outgrow a machine.
+const WIDE: u32 = 10;
+
+fn half_turn() -> TourSet {
+    TourSet::KeptBy(Subgroup::generated_by(&[Symmetry::HalfTurn]))
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum SymmetricShard {
     /// A part of the count of all the tours.
@@ -52,6 +59,8 @@ pub enum SymmetricShard {
         /// More than the memory in which it last failed to fit, or 0.
         needs: u64,
     },
+    /// A part of the count of the tours that a half turn keeps, on a board that is [folded](SymmetricSpec::folded).
+    Folded(Patterns),
 }
 
 #[derive(Deserialize)]
@@ -67,6 +76,7 @@ impl SymmetricSpec {
     pub fn seconds(&self) -> Result<f64, Refusal> {
         let seconds = |set| match set {
             ALL => Counter::seconds(&self.question),
+            _ if let Some(seconds) = self.folded(set) => seconds,
             _ => self.counter(set).seconds(),
         };
         Ok(self.sets()?.into_iter().map(seconds).sum())
@@ -82,6 +92,20 @@ impl SymmetricSpec {
         let shifted = self.tells_shifted() && OrbitCounter::can_reverse(&self.question);
         let sets = groups.into_iter().map(TourSet::KeptBy);
         Ok(sets.chain(shifted.then_some(TourSet::Shifted)).collect())
+    }
+
+    /// If `set` is counted by the patterns of the folded board, about how many seconds that takes.
+    fn folded(&self, set: TourSet) -> Option<f64> {
+        let is_wide = self.question.board().canonical().rows() >= WIDE;
+        (is_wide && set == half_turn()).then(|| Counter::half_turn_seconds(&self.question))?
+    }
+
+    /// The count of `set`, with nothing done.
+    fn line(&self, set: TourSet) -> CountState {
+        match set {
+            ALL => Frontier::line(&self.question),
+            _ => CountState::new(self.folded(set).map_or(0, |_| 8)),
+        }
     }
 
     fn tells_shifted(&self) -> bool {
@@ -126,16 +150,17 @@ impl SymmetricSpec {
 }
 
 impl SymmetricShard {
-    const fn set(&self) -> TourSet {
+    fn set(&self) -> TourSet {
         match self {
             Self::Patterns(_) => ALL,
             Self::Orbits { set, .. } => *set,
+            Self::Folded(_) => half_turn(),
         }
     }
 
     fn positions(&self) -> Range<Position> {
         match self {
-            Self::Patterns(patterns) => patterns.range.positions.clone(),
+            Self::Patterns(patterns) | Self::Folded(patterns) => patterns.range.positions.clone(),
             Self::Orbits { part, .. } => part.positions(),
         }
     }
@@ -145,8 +170,8 @@ impl Kind for Symmetric {
     const NAME: &'static str = "count/symmetric";
     const COMMAND: SearchCommand = SearchCommand::Count;
     /// Its patterns are `Frontier`'s, so its versions rise with those.
-    const FORMAT: u32 = Frontier::FORMAT;
-    const KERNEL: u32 = Frontier::KERNEL;
+    const FORMAT: u32 = Frontier::FORMAT + 1;
+    const KERNEL: u32 = Frontier::KERNEL + 1;
 
     type Spec = SymmetricSpec;
     type Goal = ();
@@ -166,11 +191,8 @@ impl Kind for Symmetric {
     }
 
     fn begin(spec: &SymmetricSpec, _: &[(SymmetricSpec, SetCounts)]) -> Result<SetCounts, Refusal> {
-        let begin = |set| match set {
-            ALL => Ok((set, Frontier::begin(&spec.question, &[])?)),
-            _ => Ok((set, CountState::new(0))),
-        };
-        spec.sets()?.into_iter().map(begin).collect()
+        let sets = spec.sets()?.into_iter();
+        Ok(sets.map(|set| (set, spec.line(set))).collect())
     }
 
     fn plan(
@@ -179,18 +201,18 @@ impl Kind for Symmetric {
         context: &Context<()>,
     ) -> Vec<SymmetricShard> {
         let plan = |(set, state): &mut (TourSet, CountState)| -> Vec<_> {
-            let whole = |_| SymmetricShard::Orbits {
-                set: *set,
-                part: OrbitPart::default(),
-                needs: 0,
+            let shard = |positions| match *set {
+                ALL => SymmetricShard::Patterns(Patterns::new(positions)),
+                set if spec.folded(set).is_some() => {
+                    SymmetricShard::Folded(Patterns::new(positions))
+                }
+                set => SymmetricShard::Orbits {
+                    set,
+                    part: OrbitPart::default(),
+                    needs: 0,
+                },
             };
-            match *set {
-                ALL => Frontier::plan(&spec.question, state, context)
-                    .into_iter()
-                    .map(SymmetricShard::Patterns)
-                    .collect(),
-                _ => state.plan(context).map(whole).collect(),
-            }
+            state.plan(context).map(shard).collect()
         };
         counts.iter_mut().rev().flat_map(plan).collect()
     }
@@ -215,6 +237,12 @@ impl Kind for Symmetric {
                 let outcome = Frontier::run(&spec.question, patterns, &(), slice)?;
                 let remainder = outcome.remainder.into_iter().map(SymmetricShard::Patterns);
                 return Some(Outcome::new(outcome.tally, remainder.collect()));
+            }
+            SymmetricShard::Folded(patterns) => {
+                let plan = || Counter::half_turn(&spec.question).expect("the board is folded");
+                let (tours, remainder) = patterns.count("folded", plan, slice)?;
+                let remainder = remainder.into_iter().map(SymmetricShard::Folded);
+                return Some(Outcome::new(tours, remainder.collect()));
             }
             SymmetricShard::Orbits { set, part, needs } => (*set, part, *needs),
         };
@@ -277,12 +305,24 @@ impl Kind for Symmetric {
     }
 
     fn upgrade(
-        _: &SymmetricSpec,
-        _: u32,
+        spec: &SymmetricSpec,
+        format: u32,
         state: &[u8],
         old: &[Vec<u8>],
     ) -> Result<(SetCounts, Vec<SymmetricShard>), Malformed> {
         let (mut counts, mut patterns, mut shards) = (decode::<SetCounts>(state)?, vec![], vec![]);
+        if format == 2 {
+            let mut shards: Vec<SymmetricShard> =
+                old.iter().map(|it| decode(it)).collect::<Result<_, _>>()?;
+            // A sweep by orbits that has finished no part gives way to patterns, and loses nothing.
+            for (set, line) in &mut counts {
+                if spec.folded(*set).is_some() && line.fraction() == 0.0 {
+                    *line = spec.line(*set);
+                    shards.retain(|shard| shard.set() != *set);
+                }
+            }
+            return Ok((counts, shards));
+        }
         for shard in old {
             if let ShardFormat1::Patterns(shard) = decode(shard)? {
                 patterns.push(shard);
@@ -293,7 +333,7 @@ impl Kind for Symmetric {
                 shards = Patterns::upgrade(line, std::mem::take(&mut patterns));
             } else if line.count().is_none() {
                 // Its parts were divided by states that are now merged.
-                *line = CountState::new(0);
+                *line = spec.line(*set);
             }
         }
         Ok((
@@ -305,6 +345,7 @@ impl Kind for Symmetric {
     fn demand(spec: &SymmetricSpec, shard: &SymmetricShard) -> Demand {
         match shard {
             SymmetricShard::Patterns(patterns) => Frontier::demand(&spec.question, patterns),
+            SymmetricShard::Folded(patterns) => patterns.demand(5),
             // A part that is handed on starts again from the first step.
             SymmetricShard::Orbits { needs, .. } => Demand {
                 slice_bytes: *needs,

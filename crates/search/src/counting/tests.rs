@@ -1,5 +1,5 @@
 use knights_board::{Board, Shape, Square, Symmetry};
-use knights_tour::Question;
+use knights_tour::{Question, count::Subgroup};
 use serde_json::{Value, json};
 
 use super::*;
@@ -126,6 +126,45 @@ fn symmetric_counts_are_the_same_in_a_memory_that_divides_them() {
     let half_turn = figures(spec.question, Some(Symmetry::HalfTurn));
     let classes = visited["symmetry_types"]["half-turn"].as_u64().unwrap();
     assert_eq!(half_turn["count"], (2 * classes).to_string());
+}
+
+/// The half-turn tours of the middle 8×8 of a board that is wide enough to be folded.
+fn folded() -> SymmetricSpec {
+    let board = Board::new(10, 10);
+    let rim = board
+        .squares()
+        .filter(|it| it.row % 9 == 0 || it.col % 9 == 0);
+    SymmetricSpec {
+        question: Question::closed(Shape::new(board, rim)),
+        symmetry: Some(Symmetry::HalfTurn),
+    }
+}
+
+#[test]
+fn a_folded_count_is_the_same_in_slices() {
+    let driven = drive(Symmetric, &folded(), &(), slicing(0, 200_000));
+    assert!(driven.slices > 256);
+    assert_eq!(driven.summary.figures()["count"], (4 * 608_233).to_string());
+}
+
+#[test]
+fn a_sweep_by_orbits_of_format_2_is_kept_once_it_has_counted_a_part() {
+    let set = symmetric::TourSet::KeptBy(Subgroup::generated_by(&[Symmetry::HalfTurn]));
+    let (part, needs) = (Default::default(), 0);
+    let shard =
+        postcard::to_stdvec(&symmetric::SymmetricShard::Orbits { set, part, needs }).unwrap();
+    let upgraded = |counted: u128| {
+        let mut line = ranges::CountState::new(0);
+        assert_eq!(line.take(1).count(), 1);
+        line.absorb(&(0..counted), [].iter(), 0u8.into()).unwrap();
+        let (state, shards) = (
+            postcard::to_stdvec(&vec![(set, line)]).unwrap(),
+            [shard.clone()],
+        );
+        let (mut counts, shards) = Symmetric::upgrade(&folded(), 2, &state, &shards).unwrap();
+        (shards.len(), counts[0].1.take(usize::MAX).count())
+    };
+    assert_eq!([upgraded(0), upgraded(1 << 125)], [(0, 256), (1, 0)]);
 }
 
 #[test]

@@ -3,7 +3,6 @@
 //! A certificate's check repeats the sweep, so what it keeps must never change. That depends only
 //! on the set of states and on correctly rounded arithmetic, which is the same on every machine.
 
-use bytemuck::cast_slice;
 use knights_board::Budget;
 use num_bigint::BigUint;
 
@@ -11,7 +10,7 @@ use super::PieceCount;
 use crate::{
     Cache, Halt, Resumable,
     estimate::Prospects,
-    frontier::{Mates, Program, StateLayer, SweepGraph, Sweeper},
+    frontier::{Mates, Program, SavedLayer, StateLayer, SweepGraph, Sweeper},
 };
 
 /// Weights that reach this are halved, rounding down, until they are below it.
@@ -92,11 +91,9 @@ impl<'a, const N: usize> Beam<'a, N> {
 }
 
 fn load<const N: usize>(cache: &Cache, key: &str) -> Option<(usize, u64, StateLayer<N, u64>)> {
-    let (mut entry, mut layer) = (cache.get(key)?, StateLayer::default());
-    let [steps, halvings]: [u64; 2] = entry.array()?.try_into().ok()?;
-    let states: Vec<u8> = entry.array()?;
-    layer.states = states.as_chunks().0.iter().map(|&it| it.into()).collect();
-    layer.weights = entry.array()?;
+    let saved = SavedLayer::read(cache.get(key)?)?;
+    let [steps, halvings] = saved.place.try_into().ok()?;
+    let layer = StateLayer::new(saved.states, saved.weights);
     Some((steps as usize, halvings, layer))
 }
 
@@ -114,13 +111,8 @@ impl<const N: usize> Resumable for Beam<'_, N> {
 
     fn save(&mut self) {
         if std::mem::replace(&mut self.saved, self.steps) != self.steps {
-            let head = [self.steps as u64, self.halvings];
-            let states: Vec<_> = self.layer.states.iter().map(|it| it.bytes()).collect();
-            let weights = cast_slice(&self.layer.weights);
-            self.cache.put(
-                &self.key,
-                &[cast_slice(&head), states.as_flattened(), weights],
-            );
+            let (place, layer) = ([self.steps as u64, self.halvings], &self.layer);
+            SavedLayer::put(self.cache, &self.key, &place, &layer.states, &layer.weights);
         }
     }
 }

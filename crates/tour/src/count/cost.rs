@@ -21,10 +21,6 @@ impl Counter {
         if !question.colours_allow() {
             return 0.0;
         }
-        let (cut, graph) = (Halves::new(question, true), question.upright().graph());
-        let halves = cut.halves.iter();
-        let states = halves.flat_map(|half| conceivable_states(&graph, &half.program));
-        let copies = (1 + u8::from(cut.flip.is_some())) * (1 + u8::from(cut.mirrored));
         // Free ends loosen the degrees, so more of the conceivable states occur.
         let scale = if question.is_closed() { 1e-11 } else { 6e-11 };
         // So do a king's moves, which follow no colour.
@@ -34,8 +30,22 @@ impl Counter {
             } else {
                 1.0
             };
-        scale * states.sum::<f64>().powf(1.1) / f64::from(copies)
+        scale * effort(question, &Halves::new(question, true))
     }
+
+    /// The same for a count that [`half_turn`](Self::half_turn) takes. It is fitted to 10×10.
+    pub fn half_turn_seconds(question: &Question) -> Option<f64> {
+        Some(1e-11 * effort(question, &Halves::quadrants(question)?))
+    }
+}
+
+/// What the time of a count by `cut` is in proportion to.
+fn effort(question: &Question, cut: &Halves) -> f64 {
+    let graph = question.upright().graph();
+    let halves = cut.halves.iter();
+    let states = halves.flat_map(|half| conceivable_states(&graph, &half.program));
+    let copies = (1 + u8::from(cut.flip.is_some())) * (1 + u8::from(cut.mirrored));
+    states.sum::<f64>().powf(1.1) / f64::from(copies)
 }
 
 /// An enumerator's pace. It spends about a unit for each tour.

@@ -84,16 +84,19 @@ impl Counter {
 
     /// Refuses a question that is past the limits.
     pub fn admit(question: &Question) -> Result<(), TourRefusal> {
+        match question.piece().is_knight() {
+            // A knight's cut has slots enough, and a long board's takes a while to plan.
+            true => Self::admit_sides(question),
+            false => Self::new(question).map(drop),
+        }
+    }
+
+    fn admit_sides(question: &Question) -> Result<(), TourRefusal> {
         let (board, piece) = (question.board().canonical(), question.piece());
         let (width, length) = (Self::MAX_SHARED / piece.reach(), Self::MAX_LENGTH);
         if board.rows() > width || board.cols() > length {
             return Err(TourRefusal(format!(
                 "exact counts stop at {width}x{length}: try `knights estimate`, or for a knight `knights bound`"
-            )));
-        }
-        if !piece.is_knight() && Halves::new(question, true).slots() > Degrees::SLOTS {
-            return Err(TourRefusal(format!(
-                "{board} is too wide to count with this piece: try `knights estimate`"
             )));
         }
         Ok(())
@@ -107,9 +110,23 @@ impl Counter {
     /// Plans the count with or without the saving from a left–right `mirror`. That decides which
     /// tours a position stands for, so every range of one count needs the same.
     pub fn planned(question: &Question, mirror: bool) -> Result<Self, TourRefusal> {
-        Self::admit(question)?;
+        Self::admit_sides(question)?;
         let cut = (question.colours_allow()).then(|| Halves::new(question, mirror));
+        if cut.as_ref().is_some_and(|cut| cut.slots() > Degrees::SLOTS) {
+            return Err(TourRefusal(format!(
+                "{} is too wide to count with this piece: try `knights estimate`",
+                question.board().canonical()
+            )));
+        }
         Ok(Self { cut })
+    }
+
+    /// Plans the count of the tours that a half turn maps to themselves, if the question is one of a
+    /// knight's closed tours on a board with even sides, which the half turn keeps.
+    pub fn half_turn(question: &Question) -> Option<Self> {
+        let cut = Halves::quadrants(question)?;
+        let cut = question.colours_allow().then_some(cut);
+        Some(Self { cut })
     }
 
     /// The whole count, with no limits.

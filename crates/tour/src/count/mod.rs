@@ -23,6 +23,7 @@ mod matching;
 mod part;
 mod patterns;
 mod prefix;
+mod quadrants;
 mod recurrence;
 mod remainders;
 #[cfg(test)]

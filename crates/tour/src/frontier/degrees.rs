@@ -109,11 +109,12 @@ impl Transitions {
         self.all.clear();
         step.for_each_choice(|choice| {
             let gain = Degrees::gain(step, choice);
+            let toggled = choice.crossing.map_or(0, |slot| 2 << Degrees::shift(slot));
             let sources = (0..).zip(&self.sources).zip(&self.objections);
             let willing = sources.filter(|&(_, &objections)| choice.suits(objections));
             self.all
                 .extend(willing.map(|((place, source), _)| Transition {
-                    target: Degrees(source.0.wrapping_add(gain)),
+                    target: Degrees(source.0.wrapping_add(gain) ^ toggled),
                     place,
                     choice,
                 }));

@@ -9,6 +9,8 @@ pub(crate) struct SweepGraph {
     board: Board,
     vertices: Vec<Vertex>,
     neighbours: Vec<Vec<Vertex>>,
+    /// Present once the graph is [folded](Self::fold).
+    parity: Option<Vertex>,
 }
 
 impl SweepGraph {
@@ -24,6 +26,31 @@ impl SweepGraph {
             board,
             vertices,
             neighbours,
+            parity: None,
+        }
+    }
+
+    /// Lets each square stand for its image under a half turn, which must keep the graph and fix no
+    /// square or move. An edge to a square that is no longer a vertex is then *crossed*.
+    ///
+    /// It adds and returns a vertex with no edges. A sweep of groups gives that one degree 2 if it
+    /// has taken an odd number of crossed edges, and otherwise 0.
+    pub fn fold(&mut self) -> Vertex {
+        self.vertices.truncate(self.vertices.len() / 2);
+        let parity = self.add_vertex([]);
+        *self.parity.insert(parity)
+    }
+
+    /// The vertex that [folding](Self::fold) added.
+    pub fn parity(&self) -> Option<Vertex> {
+        self.parity
+    }
+
+    /// The vertex that stands for a neighbour. Only folding makes them differ.
+    pub fn representative(&self, neighbour: Vertex) -> Vertex {
+        match self.parity {
+            Some(_) => neighbour.min(self.image(Symmetry::HalfTurn, neighbour)),
+            None => neighbour,
         }
     }
 

@@ -40,6 +40,8 @@ pub(crate) struct StepLink {
     most: u8,
     /// How many of the vertex's edges this sweep has still to choose.
     later: u8,
+    /// If the edge is [crossed](SweepGraph::fold), the slot of the parity.
+    crossing: Option<u8>,
 }
 
 impl Program {
@@ -56,15 +58,15 @@ impl Program {
         for (index, &vertex) in order.iter().enumerate() {
             place[vertex] = Some(index);
         }
-        let later = |vertex: Vertex| -> Vec<Vertex> {
+        let edges = |vertex: Vertex| {
+            let is_later = |other| place[graph.representative(other)] > place[vertex];
             let neighbours = graph.neighbours(vertex).iter().copied();
-            neighbours
-                .filter(|&other| place[other] > place[vertex] && owns(vertex, other))
-                .collect()
+            Vec::from_iter(neighbours.filter(|&other| is_later(other) && owns(vertex, other)))
         };
+        let later = |vertex| edges(vertex).into_iter().map(|it| graph.representative(it));
         let mut met = vec![usize::MAX; len];
         for (index, &vertex) in order.iter().enumerate().rev() {
-            for other in later(vertex).into_iter().chain([vertex]) {
+            for other in later(vertex).chain([vertex]).chain(graph.parity()) {
                 met[other] = index;
             }
         }
@@ -79,7 +81,8 @@ impl Program {
         let mut last_slots = vec![None; order.len()];
         for (index, &vertex) in order.iter().enumerate().rev() {
             if all_met <= Some(index) {
-                let others = holders.iter().flatten().filter(|&&other| other != vertex);
+                let is_other = |&&it: &&Vertex| it != vertex && Some(it) != graph.parity();
+                let others = holders.iter().flatten().filter(is_other);
                 last_slots[index] = Some(others.map(|&other| slot[other]).collect());
             }
             if !kept.contains(&vertex) {
@@ -97,28 +100,34 @@ impl Program {
         let mut undecided: Vec<_> = (0..len).map(|at| graph.neighbours(at).len()).collect();
         let mut owned = vec![0usize; len];
         for &vertex in order {
-            for end in later(vertex).into_iter().flat_map(|other| [vertex, other]) {
+            for end in later(vertex).flat_map(|other| [vertex, other]) {
                 owned[end] += 1;
             }
         }
         let steps = order.iter().zip(last_slots).map(|(&vertex, last_slots)| {
-            let links = later(vertex).into_iter().map(|vertex| {
-                undecided[vertex] -= 1;
-                owned[vertex] -= 1;
+            let link = |neighbour| {
+                let vertex = graph.representative(neighbour);
+                let parity = graph.parity().filter(|_| vertex != neighbour);
                 StepLink {
                     vertex,
                     slot: slot[vertex],
-                    least: 2usize.saturating_sub(undecided[vertex]) as u8,
+                    least: 2usize.saturating_sub(undecided[vertex] - 1) as u8,
                     most: 2,
-                    later: owned[vertex].min(2) as u8,
+                    later: (owned[vertex] - 1).min(2) as u8,
+                    crossing: parity.map(|parity| slot[parity]),
                 }
-            });
+            };
+            let links = Vec::from_iter(edges(vertex).into_iter().map(link));
+            for link in &links {
+                undecided[link.vertex] -= 1;
+                owned[link.vertex] -= 1;
+            }
             SweepStep {
                 vertex,
                 slot: slot[vertex],
                 kept: kept.contains(&vertex),
                 degrees: if kept.contains(&vertex) { 0b111 } else { 0b100 },
-                links: links.collect(),
+                links,
                 last_slots,
                 balance: None,
             }
@@ -160,6 +169,8 @@ pub(crate) struct LinkChoice {
     pub joins: Option<(u8, u8)>,
     /// Whether there are two edges.
     pub passes_through: bool,
+    /// If just one edge is crossed, the slot of the parity.
+    pub crossing: Option<u8>,
 }
 
 impl LinkChoice {
@@ -248,24 +259,32 @@ impl SweepStep {
     pub fn for_each_choice(&self, mut visit: impl FnMut(LinkChoice)) {
         let leave_all: Objections = (0..self.links.len()).map(against_leaving).sum();
         let take = |link| against_taking(link) | against_leaving(link);
-        let mut offer = |edges: u8, taken: Objections, joins| {
+        let mut offer = |edges: u8, taken: Objections, joins, crossing| {
             visit(LinkChoice {
                 meets: 1 << edges | (leave_all ^ taken),
                 joins,
                 passes_through: edges == 2,
+                crossing,
             });
         };
-        offer(0, 0, None);
+        offer(0, 0, None, None);
         for (i, first) in self.links.iter().enumerate() {
-            offer(1, take(i), Some((self.slot, first.slot)));
+            offer(1, take(i), Some((self.slot, first.slot)), first.crossing);
             for (j, second) in self.links[..i].iter().enumerate() {
-                offer(2, take(i) | take(j), Some((first.slot, second.slot)));
+                // Folding can give two vertices two edges, which would make a cycle.
+                if first.slot != second.slot {
+                    let (joins, crossing) = (
+                        (first.slot, second.slot),
+                        first.crossing.xor(second.crossing),
+                    );
+                    offer(2, take(i) | take(j), Some(joins), crossing);
+                }
             }
         }
     }
 
-    /// Takes `choice`, to which `state` must not object. Returns false, and leaves the state
-    /// meaningless, if that closes a cycle that misses a vertex.
+    /// Takes `choice`, to which `state` must not object. Returns false if that closes a cycle that
+    /// misses a vertex, and then leaves the slots that it joins meaningless.
     #[inline]
     pub fn take<const N: usize>(&self, choice: LinkChoice, state: &mut Mates<N>) -> bool {
         let mut valid = true;

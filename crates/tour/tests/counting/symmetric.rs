@@ -8,8 +8,8 @@ use knights_tour::Cache;
 use knights_tour::{
     Question,
     count::{
-        Classifier, Enumerator, OrbitCounter, OrbitLimits, OrbitPart, OrbitTally, POSITIONS,
-        Subgroup, SymmetryType, symmetry_classes,
+        Classifier, Counter, Enumerator, OrbitCounter, OrbitLimits, OrbitPart, OrbitTally,
+        POSITIONS, Subgroup, SymmetryType, symmetry_classes,
     },
 };
 use num_bigint::BigUint;
@@ -139,6 +139,49 @@ fn classes_by_orbits_are_those_that_enumeration_finds() {
         seen.extend(found.into_keys());
     }
     assert!(seen.len() >= 7, "only {seen:?} occurred");
+}
+
+#[test]
+fn patterns_of_the_folded_chessboard_give_mckays_half_turn_tours() {
+    let counter = Counter::half_turn(&closed(8, 8)).unwrap();
+    assert_eq!(counter.total(), (4 * 608_233u32).into());
+}
+
+#[test]
+fn patterns_of_a_folded_board_agree_with_orbits() {
+    let (mut rng, mut with_tours) = (Xoshiro256PlusPlus::seed_from_u64(2), 0);
+    for _ in 0..400 {
+        let sizes = [
+            (4, 4),
+            (6, 6),
+            (6, 6),
+            (8, 6),
+            (6, 8),
+            (8, 8),
+            (10, 8),
+            (10, 10),
+        ];
+        let &(rows, cols) = sizes.choose(&mut rng).unwrap();
+        let board = Board::new(rows, cols);
+        let other = *Symmetry::of(board).choose(&mut rng).unwrap();
+        let third = *Symmetry::of(board).choose(&mut rng).unwrap();
+        let group =
+            Subgroup::generated_by(&[Symmetry::HalfTurn, other, third][..rng.random_range(1..=3)]);
+        let (squares, mut shape) = (Vec::from_iter(board.squares()), Shape::full(board));
+        let most = rng.random_range(board.area() / 2..=board.area()).min(64);
+        while shape.area() > most {
+            let hole = *squares.choose(&mut rng).unwrap();
+            let orbit = group.members().map(|it| it.apply(board, hole));
+            shape = Shape::new(board, orbit.chain(shape.holes().iter().copied()));
+        }
+        let question = Question::closed(shape);
+        if let Some(folded) = Counter::half_turn(&question) {
+            let tours = counter(&question, Symmetry::HalfTurn).total();
+            assert_eq!(folded.total(), tours, "{question:?}");
+            with_tours += usize::from(tours != BigUint::ZERO);
+        }
+    }
+    assert!(with_tours > 30, "{with_tours}");
 }
 
 #[test]

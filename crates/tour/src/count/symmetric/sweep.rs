@@ -233,9 +233,8 @@ impl<const N: usize, W: Weight + Into<BigUint> + TryFrom<BigUint>> OrbitSweep<'_
         let key = format!("orbits-{:032x}", xxh3_128(name.as_bytes()));
         let cached = || {
             let saved = SavedLayer::read(cache.get(&key)?)?;
-            let (&step, owner) = saved.place.split_first()?;
-            let is_own = owner.iter().copied().eq(name.bytes().map(u64::from));
-            is_own.then(|| (step as usize, StateLayer::new(saved.states, saved.weights)))
+            let [step] = saved.place.try_into().ok()?;
+            Some((step as usize, StateLayer::new(saved.states, saved.weights)))
         };
         let start = saved.take().or_else(cached);
         let (first, start) = start.unwrap_or_else(|| (0, StateLayer::start()));
@@ -258,9 +257,7 @@ impl<const N: usize, W: Weight + Into<BigUint> + TryFrom<BigUint>> OrbitSweep<'_
                 false => (self.sweeper).expand(layer, next, |it, all| step.successors(it, all)),
             };
             if stepped == Err(Halt::Aborted) && at > first {
-                let place =
-                    Vec::from_iter([at as u64].into_iter().chain(name.bytes().map(u64::from)));
-                SavedLayer::put(cache, &key, &place, &layer.states, &layer.weights);
+                SavedLayer::put(cache, &key, &[at as u64], &layer.states, &layer.weights);
             }
             stepped?;
             std::mem::swap(layer, next);

@@ -19,6 +19,8 @@ pub(super) type PageId = (usize, usize);
 pub(super) struct Page {
     pub sources: Vec<u16>,
     pub targets: Vec<u32>,
+    /// One past the greatest target, in a page from the cache.
+    pub targets_end: usize,
     /// Each way to close a tour: its source, and the periods that its board has left.
     pub finishes: Vec<[u32; 2]>,
 }
@@ -68,9 +70,11 @@ impl Pages<'_> {
     pub fn page(self, id: PageId) -> Option<Page> {
         let mut entry = self.cache.get(&self.key("page", id))?;
         entry.array::<u32>()?;
+        let (sources, targets) = (entry.array()?, entry.array::<u32>()?);
         Some(Page {
-            sources: entry.array()?,
-            targets: entry.array()?,
+            sources,
+            targets_end: targets.iter().fold(0, |end, target| end.max(target + 1)) as usize,
+            targets,
             finishes: entry.array()?,
         })
     }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use bytemuck::{Zeroable, cast_slice};
+use bytemuck::{Zeroable, cast_slice, fill_zeroes};
 use knights_board::Budget;
 use multiversion::multiversion;
 
@@ -127,31 +127,36 @@ impl<'a, A: Arithmetic> Product<'a, A> {
             match entry.array().zip(entry.array::<A::Weight>()) {
                 Some((tours, ways)) => {
                     self.tours = tours;
-                    self.ways.zeros(ways.len()).copy_from_slice(&ways);
+                    self.ways.resize(ways.len()).copy_from_slice(&ways);
                 }
                 None => (self.steps, self.saved, self.halvings) = (0, 0, 0),
             }
         }
         if self.steps == 0 {
-            self.ways.zeros(1)[0] = self.arithmetic.one();
+            self.ways.resize(1)[0] = self.arithmetic.one();
         }
     }
 
     fn step(&mut self, room: usize, budget: &Budget) -> Result<(), Halt> {
         let (stages, arithmetic) = (self.matrix.stages(), self.arithmetic);
-        self.next
-            .zeros::<A::Weight>(self.states_before(self.steps + 1));
-        let (mut first, mut closed) = (0, Vec::new());
+        let len = self.states_before(self.steps + 1);
+        self.next.resize::<A::Weight>(len);
+        let (mut first, mut cleared, mut closed) = (0, 0, Vec::new());
         for (step, sources) in self.same_stage(self.steps) {
             for number in 0..sources.div_ceil(PAGE) {
                 let page = self.page((step, number), room, budget)?;
                 let ways = &self.ways.get()[first + number * PAGE..];
-                multiply(arithmetic, &page, ways, self.next.get_mut());
+                let next = self.next.get_mut();
+                // Weights that are cleared just before their first use are still in the CPU's cache.
+                fill_zeroes(&mut next[cleared..page.targets_end.max(cleared)]);
+                cleared = cleared.max(page.targets_end);
+                multiply(arithmetic, &page, ways, next);
                 let finishes = page.finishes.iter();
                 closed.extend(finishes.map(|&[source, left]| (left, ways[source as usize])));
             }
             first += sources;
         }
+        fill_zeroes(&mut self.next.get_mut::<A::Weight>()[cleared..]);
         for (left, ways) in closed {
             let periods = self.steps / stages + 1 + left as usize;
             let len = self.tours.len().max(periods + 1);

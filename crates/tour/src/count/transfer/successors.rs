@@ -53,22 +53,17 @@ impl<const N: usize> Successors<N> {
             step.objections(states, &mut objections);
             step.for_each_choice(|choice| {
                 for &place in choice.willing(&objections[..states.len()], &mut willing) {
-                    let (state, source) =
-                        (&states[usize::from(place)], sources[usize::from(place)]);
-                    next.states.push(*state);
-                    let successor = next.states.last_mut().expect("it was just pushed");
-                    match choice.joins {
-                        Some((a, b)) if !successor.join(state, a, b) => {
-                            successor.fill(a);
-                            successor.fill(b);
-                            successor.release(step.slot);
-                            closed(successor, source);
-                            next.states.pop();
-                        }
-                        _ => {
-                            successor.release(step.slot);
-                            next.sources.push(source);
-                        }
+                    let source = sources[usize::from(place)];
+                    let successor = next.states.push_mut(states[usize::from(place)]);
+                    if step.take(choice, successor) {
+                        next.sources.push(source);
+                    } else {
+                        let (a, b) = choice.joins.expect("only an edge closes a cycle");
+                        successor.fill(a);
+                        successor.fill(b);
+                        successor.release(step.slot);
+                        closed(successor, source);
+                        next.states.pop();
                     }
                 }
             });

@@ -10,19 +10,16 @@ pub(super) struct Vector {
 }
 
 impl Vector {
-    /// Becomes `len` zeros.
-    pub fn zeros<W: Pod>(&mut self, len: usize) -> &mut [W] {
+    /// Becomes `len` weights, of any values.
+    pub fn resize<W: Pod>(&mut self, len: usize) -> &mut [W] {
         self.bytes = len * size_of::<W>();
-        match &mut self.memory {
-            Some(memory) if memory.len() >= self.bytes => memory[..self.bytes].fill(0),
-            memory => {
-                *memory = None;
-                let fresh = MmapMut::map_anon(self.bytes).expect("there is memory for a vector");
-                #[cfg(target_os = "linux")]
-                fresh.advise(memmap2::Advice::HugePage).ok();
-                *memory = Some(fresh);
-            }
-        }
+        self.memory.take_if(|memory| memory.len() < self.bytes);
+        self.memory.get_or_insert_with(|| {
+            let fresh = MmapMut::map_anon(self.bytes).expect("there is memory for a vector");
+            #[cfg(target_os = "linux")]
+            fresh.advise(memmap2::Advice::HugePage).ok();
+            fresh
+        });
         self.get_mut()
     }
 
