@@ -30,7 +30,7 @@ impl Kind for Frontier {
     const NAME: &'static str = "count/frontier";
     const COMMAND: SearchCommand = SearchCommand::Count;
     const FORMAT: u32 = 2;
-    const KERNEL: u32 = 3;
+    const KERNEL: u32 = 4;
 
     type Spec = Question;
     type Goal = ();

@@ -35,7 +35,7 @@ impl Counter {
 
     /// The same for a count that [`half_turn`](Self::half_turn) takes. It is fitted to 10×10.
     pub fn half_turn_seconds(question: &Question) -> Option<f64> {
-        Some(1e-11 * effort(question, &Halves::quadrants(question)?))
+        Some(1e-10 * effort(question, &Halves::quadrants(question)?))
     }
 }
 

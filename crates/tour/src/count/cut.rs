@@ -7,7 +7,7 @@
 
 use knights_board::{Square, Symmetry};
 
-use super::{colours::require_ends_of_both_colours, part::EDGES};
+use super::{colours::require_ends_of_both_colours, part::part_edges};
 use crate::{
     Question,
     frontier::{Program, SweepGraph, Vertex},
@@ -83,7 +83,7 @@ impl Halves {
             flip: (board.rows() % 2 == 0 && has(flip))
                 .then(|| trunk_slots(&halves, |vertex| graph.image(flip, vertex))),
             mirrored: rows.mirrored,
-            edges: rows.central_edges(&halves),
+            edges: part_edges(&halves, |a, b| rows.remoteness(a, b)),
             has_large_patterns: shared.len() >= LARGE_PATTERN,
             halves,
             shared,
@@ -179,21 +179,12 @@ impl Rows<'_> {
         }
     }
 
-    /// The moves after the trunks that are nearest the line between left and right. Deciding those
-    /// cuts each half in two.
-    fn central_edges(&self, halves: &[Half; 2]) -> Vec<(Vertex, Vertex)> {
-        let steps = halves.iter().flat_map(|it| &it.program.steps[it.trunk..]);
-        let edges = steps.flat_map(|it| it.links.iter().map(|link| (it.vertex, link.vertex)));
-        let ranked = |edge: (Vertex, Vertex)| {
-            let (a, b) = (self.graph.square(edge.0)?, self.graph.square(edge.1)?);
-            let outwardness = (a.col + b.col + 1).abs_diff(self.width);
-            let edge = (edge.0.min(edge.1), edge.0.max(edge.1));
-            Some((outwardness, self.depth(a) + self.depth(b), edge))
-        };
-        let mut ranked = Vec::from_iter(edges.filter_map(ranked));
-        ranked.sort_unstable();
-        let first = ranked.into_iter().take(EDGES as usize);
-        first.map(|(.., edge)| edge).collect()
+    /// How far a move is from the line between left and right, and then from the shared rows. Deciding
+    /// the nearest cuts each half in two.
+    fn remoteness(&self, a: Vertex, b: Vertex) -> Option<(u32, u32)> {
+        let (a, b) = (self.graph.square(a)?, self.graph.square(b)?);
+        let outwardness = (a.col + b.col + 1).abs_diff(self.width);
+        Some((outwardness, self.depth(a) + self.depth(b)))
     }
 }
 

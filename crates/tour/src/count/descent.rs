@@ -77,24 +77,29 @@ impl<'a> Descent<'a> {
         sweeper: &mut GroupSweeper,
         [layer, spare]: [&mut GroupedLayer<N, W>; 2],
     ) -> Result<(), Halt> {
-        let most_states = match self.is_pattern {
-            true => GroupedLayer::<N, W>::most_states(sweeper.memory.cap),
-            false => usize::MAX,
-        };
-        let mut sum = GroupedLayer::default();
-        let mut waiting = Vec::new();
+        let (mut sum, mut waiting) = (GroupedLayer::default(), Vec::new());
         let mut at = self.step(0, trunk, sweeper, layer)?;
         loop {
-            while at < self.steps.len() && layer.states().len() <= most_states {
+            // Sides that wait leave less room, so later ones are smaller, but never so small that they
+            // would be too many to finish.
+            let room = sweeper
+                .memory
+                .free()
+                .saturating_add(layer.bytes() + spare.bytes());
+            let room = room.max(sweeper.memory.cap / 4);
+            let fits =
+                !self.is_pattern || layer.states().len() <= GroupedLayer::<N, W>::most_states(room);
+            if at < self.steps.len() && fits {
                 at = self.step(at, layer, sweeper, spare)?;
                 std::mem::swap(layer, spare);
+                continue;
             }
             if at < self.steps.len() {
-                let later = self.steps[at..].iter().map(|step| step.slot);
-                let divider = Divider::new(layer.states(), later);
+                sweeper.discard(spare);
+                let divider = self.divider(at, layer);
                 for high in [true, false] {
-                    let side = layer.filtered(|state| divider.is_high(state) == high);
-                    sweeper.memory.hold(side.bytes())?;
+                    let side = layer
+                        .filtered(|state| divider.is_high(state) == high, &mut sweeper.memory)?;
                     waiting.push((at, side));
                 }
             } else if waiting.is_empty() && sum.states().is_empty() {
@@ -102,14 +107,21 @@ impl<'a> Descent<'a> {
             } else {
                 sweeper.add(layer, &mut sum)?;
             }
-            let Some((first, side)) = waiting.pop() else {
-                sweeper.memory.release(layer.bytes());
+            sweeper.discard(layer);
+            sweeper.discard(spare);
+            let Some(side) = waiting.pop() else {
                 *layer = sum;
                 return Ok(());
             };
-            at = self.step(first, &side, sweeper, layer)?;
-            sweeper.memory.release(side.bytes());
+            (at, *layer) = side;
         }
+    }
+
+    /// A divider for the layer before the step numbered `at`.
+    fn divider<const N: usize, W: Weight>(&self, at: usize, layer: &GroupedLayer<N, W>) -> Divider {
+        let (before, later) = self.steps.split_at(at);
+        let kept = before.iter().filter(|step| step.kept).count() as u8;
+        Divider::new(layer.states(), kept, later.iter().map(|step| step.slot))
     }
 
     /// Takes the step numbered `at` from `layer` into `next`, and returns the next number.

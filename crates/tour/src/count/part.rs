@@ -3,11 +3,29 @@
 //! A part takes or leaves each of the first few of some edges. Parts repeat much of each other's
 //! work, so a pattern is cut no finer than it must be.
 
-use super::{Position, cut::Halves};
+use super::{
+    Position,
+    cut::{Half, Halves},
+};
 use crate::frontier::Vertex;
 
 /// How many edges a part can decide.
 pub(super) const EDGES: u32 = Position::BITS;
+
+/// The edges for parts to decide: those after the trunks that have the least `rank`, lesser end first.
+pub(super) fn part_edges<Rank: Ord>(
+    halves: &[Half; 2],
+    rank: impl Fn(Vertex, Vertex) -> Option<Rank>,
+) -> Vec<(Vertex, Vertex)> {
+    let steps = halves.iter().flat_map(|it| &it.program.steps[it.trunk..]);
+    let edges = steps.flat_map(|it| it.links.iter().map(|link| (it.vertex, link.vertex)));
+    let ranked = |(a, b): (Vertex, Vertex)| Some((rank(a, b)?, (a.min(b), a.max(b))));
+    let mut ranked = Vec::from_iter(edges.filter_map(ranked));
+    ranked.sort_unstable();
+    // Its ends do not tell one of a folded board's double edges from the other.
+    let single = ranked.chunk_by(|a, b| a == b).filter(|it| it.len() == 1);
+    single.take(EDGES as usize).map(|it| it[0].1).collect()
+}
 
 /// The tours of a pattern whose first `edges` edges are taken as the leading bits of `start` say.
 #[derive(Clone, Copy, Default)]

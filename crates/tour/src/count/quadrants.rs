@@ -7,7 +7,10 @@
 
 use knights_board::Symmetry;
 
-use super::cut::{Half, Halves};
+use super::{
+    cut::{Half, Halves},
+    part::part_edges,
+};
 use crate::{
     Question,
     frontier::{Program, Vertex},
@@ -15,6 +18,9 @@ use crate::{
 
 /// The limit on the sum of the sides, which leaves slots enough.
 const MAX_SIDES: u32 = 32;
+
+/// The shared vertices from which a single pattern may take minutes.
+const LARGE_PATTERN: usize = 22;
 
 /// Twice the way from the centre of the board, across and down. Each is odd for a square.
 type Offset = [i64; 2];
@@ -53,16 +59,19 @@ impl Halves {
             let program = Program::new(&graph, &order, &shared, owns);
             Half { program, trunk: 0 }
         };
+        let halves = [0, 1].map(half);
+        // Deciding the moves along its diagonal cuts a quadrant in two.
+        let off_diagonal = |vertex| offset(vertex)[0].abs().abs_diff(offset(vertex)[1].abs());
         // A reflection in a middle line exchanges the quadrants, and one in a diagonal keeps them
         // and reverses the order of the shared pairs.
         let flips = symmetries.contains(&Symmetry::FlipLeftRight);
         Some(Self {
-            halves: [0, 1].map(half),
             columns: shared.len() / 2,
             flip: flips.then(Vec::new),
             mirrored: flips && symmetries.contains(&Symmetry::Transpose),
-            edges: Vec::new(),
-            has_large_patterns: false,
+            edges: part_edges(&halves, |a, b| Some(off_diagonal(a) + off_diagonal(b))),
+            has_large_patterns: shared.len() >= LARGE_PATTERN,
+            halves,
             shared,
         })
     }

@@ -109,7 +109,7 @@ fn mean(values: &[f64]) -> (f64, f64) {
 fn sample(board: Board, patterns: usize) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let question = Question::closed(Shape::full(board));
-    let (model, memory) = (PatternModel::fit(board, &mut rng), 3_500_000_000);
+    let (model, memory) = (PatternModel::fit(board, &mut rng), 4_000_000_000);
     let (counter, budget) = (Counter::new(&question).unwrap(), Budget::unlimited());
     let trunks = counter.trunks(memory, &budget, &Cache::default()).unwrap();
     let count = |_| {
@@ -117,7 +117,8 @@ fn sample(board: Board, patterns: usize) {
         let range = pattern.start..pattern.end();
         let counted = counter.count(&trunks, range.into(), memory, &budget);
         let (tours, work) = (counted.tours.to_f64().unwrap(), budget.spent() as f64);
-        println!("{tours:.3e} tours, {work:.2e} units, probability {probability:.2e}");
+        let ends = pattern.ends.count_ones();
+        println!("{ends} ends: {tours:.3e} tours, {work:.2e} units, probability {probability:.2e}");
         assert_eq!(counted.halt, None);
         (tours / probability, work / probability)
     };
@@ -137,7 +138,7 @@ fn a_sample_of_9x10_agrees_with_the_estimate() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes an hour"]
 fn a_sample_of_10x10_agrees_with_the_estimate() {
-    sample(Board::new(10, 10), 4);
+    sample(Board::new(10, 10), 10);
 }

@@ -16,12 +16,16 @@ pub(crate) struct Divider {
 }
 
 impl Divider {
-    /// A divider with some of two or more `states` on each side. `settled` has the slots in the
-    /// order that later steps settle them.
+    /// A divider with some of two or more `states` on each side. The first `kept` slots take no more
+    /// edges, and `settled` has the slots in the order that later steps settle them.
     ///
-    /// States on different sides no longer merge. Few would have if they differ in the degree of a
-    /// vertex that is settled late.
-    pub fn new<const N: usize>(states: &[Mates<N>], settled: impl Iterator<Item = u8>) -> Self {
+    /// States on different sides no longer merge. Few would have if they differ in a path between
+    /// kept vertices, which never changes, or else in the degree of a vertex that is settled late.
+    pub fn new<const N: usize>(
+        states: &[Mates<N>],
+        kept: u8,
+        settled: impl Iterator<Item = u8>,
+    ) -> Self {
         let mut slots = Vec::new();
         for slot in settled {
             if !slots.contains(&slot) {
@@ -37,8 +41,15 @@ impl Divider {
             high.min(sample.len() - high)
         };
         let by_degree = |slot| [(1, 0), (2, 0)].map(|threshold| Self { slot, threshold });
-        let mut by_degrees = slots.into_iter().rev().flat_map(by_degree);
-        let fair = by_degrees.find(|divider| 4 * lesser_side(divider) > sample.len());
+        let by_degrees = slots.into_iter().rev().flat_map(by_degree);
+        let by_path = |slot| {
+            (1..=kept).map(move |mate| Self {
+                slot,
+                threshold: (1, mate),
+            })
+        };
+        let by_paths = (0..kept).filter_map(|slot| by_path(slot).max_by_key(lesser_side));
+        let fair = (by_paths.chain(by_degrees)).find(|it| 4 * lesser_side(it) > sample.len());
         fair.unwrap_or_else(|| {
             let by_mates = (0..N as u8).flat_map(|slot| {
                 sample[..sample.len().min(8)].iter().map(move |state| Self {

@@ -72,6 +72,11 @@ impl<'a> GroupSweeper<'a> {
         self.memory.hold(next.unreserved_bytes()).and(filled)
     }
 
+    /// Empties `layer`, and frees its memory.
+    pub fn discard<const N: usize, W: Weight>(&mut self, layer: &mut GroupedLayer<N, W>) {
+        self.memory.release(std::mem::take(layer).bytes());
+    }
+
     /// Adds to `sum` the states of `layer`. Each has at most one group, of the same degrees.
     pub fn add<const N: usize, W: Weight>(
         &mut self,

@@ -79,9 +79,9 @@ impl<const N: usize, W: Weight> GroupedLayer<N, W> {
     }
 
     /// The most states that a sweep in `memory` bytes should step from. That leaves room for a
-    /// larger next layer, and for parts that wait.
+    /// larger next layer, and for dividing that.
     pub fn most_states(memory: usize) -> usize {
-        (memory / 6 / Self::STATE_BYTES).max(1)
+        (memory / 6 / Self::STATE_BYTES).max(2)
     }
 
     /// The same layer with another type of weight.
@@ -107,17 +107,21 @@ impl<const N: usize, W: Weight> GroupedLayer<N, W> {
     }
 
     /// A copy of the states that pass `keep`.
-    pub fn filtered(&self, keep: impl Fn(&Mates<N>) -> bool) -> Self {
+    pub fn filtered(
+        &self,
+        keep: impl Fn(&Mates<N>) -> bool,
+        memory: &mut MemoryCap,
+    ) -> Result<Self, Halt> {
         let mut copy = Self::default();
         let kept = self.states.iter().filter(|state| keep(state)).count();
-        copy.states.reserve_exact(kept);
-        copy.weights.reserve_exact(kept);
+        copy.reserve(kept, memory)?;
         for group in &self.groups {
             let kept = self.entries(group).filter(|(state, _)| keep(state));
             let kept = kept.map(|(state, weight)| (*state, weight.clone()));
             copy.push_group(group.degrees, kept);
         }
-        copy
+        memory.hold(copy.unreserved_bytes())?;
+        Ok(copy)
     }
 
     fn entries(&self, group: &Group) -> impl Iterator<Item = (&Mates<N>, &W)> {

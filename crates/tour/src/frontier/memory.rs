@@ -25,6 +25,11 @@ impl MemoryCap {
         Ok(())
     }
 
+    /// The bytes that it may still hold.
+    pub fn free(&self) -> usize {
+        self.cap.saturating_sub(self.held)
+    }
+
     /// Stops counting `bytes` that it [held](Self::hold).
     pub fn release(&mut self, bytes: usize) {
         self.held -= bytes;

@@ -2,7 +2,7 @@
 
 use knights_tour::{
     Cache, Halt,
-    count::{PatternRange, Position, Trunks},
+    count::{OrbitCounter, PatternRange, Position, Subgroup, Trunks},
 };
 
 use super::*;
@@ -19,14 +19,15 @@ fn all_ones(shared: u32) -> Position {
 }
 
 /// Counts in slices with each of `units` in turn. Returns how many stopped inside a pattern too.
-fn in_slices(question: &Question, memory: usize, units: &[u64]) -> (BigUint, usize) {
-    let (counter, trunks) = planned(question, memory);
+fn in_slices(counter: Counter, memory: usize, units: &[u64]) -> (BigUint, usize) {
+    let trunks = counter.trunks(memory, &Budget::unlimited(), &Cache::default());
+    let trunks = trunks.unwrap();
     let (mut total, mut inside, third) = (BigUint::ZERO, 0, POSITIONS.end / 3);
     let mut budgets = units.iter().copied().cycle().map(Budget::units);
     for mut rest in [third..POSITIONS.end, 0..third].map(PatternRange::from) {
         while !rest.positions.is_empty() {
             let counted = counter.count(&trunks, rest, memory, &budgets.next().unwrap());
-            assert_eq!(counted.halt, None, "{question:?}");
+            assert_eq!(counted.halt, None);
             (total, rest) = (total + counted.tours, counted.rest);
             inside += usize::from(rest.counted > 0);
         }
@@ -38,7 +39,7 @@ fn in_slices(question: &Question, memory: usize, units: &[u64]) -> (BigUint, usi
 fn a_count_in_small_slices_is_the_same() {
     for question in [closed(6, 6), closed(5, 10), open(4, 7)] {
         assert_eq!(
-            in_slices(&question, usize::MAX, &[20_000]),
+            in_slices(Counter::new(&question).unwrap(), usize::MAX, &[20_000]),
             (count(&question), 0)
         );
     }
@@ -50,18 +51,34 @@ fn a_wide_count_moves_on_with_no_budget_at_all() {
     let board = Board::new(10, 9);
     let holes = board.squares().filter(|it| !(3..7).contains(&it.row));
     let question = Question::open(Shape::new(board, holes));
-    let (tours, inside) = in_slices(&question, usize::MAX, &[0, 100_000]);
+    let (tours, inside) = in_slices(Counter::new(&question).unwrap(), usize::MAX, &[0, 100_000]);
     assert!(
         tours == count(&open(4, 9)) && inside > 3,
         "{tours} {inside}"
     );
 }
 
+/// The board is a cross with arms 4 wide, less their tips' corners.
+#[test]
+fn a_wide_folded_count_moves_on_with_no_budget_at_all() {
+    let board = Board::new(12, 12);
+    let is_hole = |it: &Square| {
+        let [row, col] = [it.row, it.col].map(|at| at.min(11 - at));
+        (row < 4 && col < 4) || row + col < 5
+    };
+    let question = Question::closed(Shape::new(board, board.squares().filter(is_hole)));
+    let counter = Counter::half_turn(&question).unwrap();
+    let (tours, inside) = in_slices(counter, usize::MAX, &[0, 1_000_000]);
+    let turn = Subgroup::generated_by(&[Symmetry::HalfTurn]);
+    assert_eq!(tours, OrbitCounter::new(&question, turn).unwrap().total());
+    assert!(tours != BigUint::ZERO && inside > 3, "{tours} {inside}");
+}
+
 /// In the least of these memories, even the layers of one pattern are divided.
 #[test]
 fn a_count_fits_a_small_memory() {
     for (question, memory) in [(closed(6, 8), 1_500_000), (closed(6, 6), 100_000)] {
-        let (tours, _) = in_slices(&question, memory, &[1_000_000]);
+        let (tours, _) = in_slices(Counter::new(&question).unwrap(), memory, &[1_000_000]);
         assert_eq!(tours, count(&question), "{question:?}");
     }
 }

@@ -276,6 +276,7 @@ impl<const N: usize, W: Weight + Into<BigUint> + TryFrom<BigUint>> OrbitSweep<'_
         let (layer, later) = (&self.buffers[0], &self.plan.steps[at..]);
         let divider = Divider::new(
             &layer.states,
+            0,
             later.iter().flat_map(|step| &step.slots).copied(),
         );
         for high in [true, false] {
