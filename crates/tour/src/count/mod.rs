@@ -2,7 +2,7 @@
 //!
 //! | Method | What it counts |
 //! |---|---|
-//! | [`Counter`] | Any question, by frontier sweeps of two half boards |
+//! | [`Counter`] | Any question, by frontier sweeps of two half boards, and the half-turn tours of wide boards |
 //! | [`StripQuestion`] | Whole boards of one width and many lengths, by a transfer matrix |
 //! | [`OrbitCounter`] | The tours with given symmetries, by a sweep of orbits |
 //! | [`Enumerator`] | Any small question, by visiting every tour |

@@ -140,5 +140,5 @@ fn a_sample_of_9x10_agrees_with_the_estimate() {
 #[test]
 #[ignore = "takes an hour"]
 fn a_sample_of_10x10_agrees_with_the_estimate() {
-    sample(Board::new(10, 10), 10);
+    sample(Board::new(10, 10), 30);
 }

@@ -1,6 +1,6 @@
 //! Finding a state in a list of distinct states.
 
-use std::hint::{black_box, select_unpredictable};
+use std::hint::black_box;
 
 use super::{Halt, Mates};
 
@@ -53,23 +53,6 @@ impl StateIndex {
         let mask = self.0.len() - 1;
         let entries = hashes.iter().map(|&hash| self.0[hash as usize & mask]);
         black_box(entries.fold(0, |sum, entry| sum ^ entry));
-    }
-
-    /// Then does the same for the states that those entries name, which pays if they are many.
-    #[inline]
-    pub fn prefetch_states<const N: usize>(&self, states: &[Mates<N>], hashes: &[u64]) {
-        let mask = self.0.len() - 1;
-        let first_byte = |&hash: &u64| {
-            let place = (self.0[hash as usize & mask] ^ tag(hash, mask)) as usize;
-            let place = select_unpredictable((1..=mask).contains(&place), place, 1);
-            states.get(place - 1).map_or(0, |state| state.mate(0))
-        };
-        black_box(
-            hashes
-                .iter()
-                .map(first_byte)
-                .fold(0, |sum, byte| sum ^ byte),
-        );
     }
 
     /// The place of `state` in `states`, if it is there.

@@ -285,7 +285,7 @@ impl SweepStep {
 
     /// Takes `choice`, to which `state` must not object. Returns false if that closes a cycle that
     /// misses a vertex, and then leaves the slots that it joins meaningless.
-    #[inline]
+    #[inline(always)]
     pub fn take<const N: usize>(&self, choice: LinkChoice, state: &mut Mates<N>) -> bool {
         let mut valid = true;
         if let Some((a, b)) = choice.joins {

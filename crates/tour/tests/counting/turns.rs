@@ -101,6 +101,14 @@ fn walks_agree_with_the_quarter_turn_count_of_10x10() {
     let swept = OrbitCounter::new(&closed(10, 10), turns).unwrap().total();
     let walked = Walks::new(10, Symmetry::QuarterTurn).count();
     assert_eq!(swept.to_string(), walked.to_string());
-    let (half, error) = Walks::new(10, Symmetry::HalfTurn).estimate(3_000_000);
-    println!("half-turn tours: about {half:.4e}, with a standard error of {error:.1e}");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn random_walks_agree_with_the_half_turn_count_of_10x10() {
+    let counted = Counter::half_turn(&closed(10, 10)).unwrap().total();
+    let (walked, error) = Walks::new(10, Symmetry::HalfTurn).estimate(3_000_000);
+    println!("counted {counted}; estimated {walked:.4e}, with a standard error of {error:.1e}");
+    let counted = u64::try_from(counted).unwrap() as f64;
+    assert!((counted - walked).abs() < 3.0 * error && error < walked / 50.0);
 }

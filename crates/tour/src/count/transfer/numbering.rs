@@ -181,7 +181,6 @@ impl<const N: usize> Numbering<'_, N> {
             for batch in self.states(origin)?.chunks(BATCH) {
                 let hashes: Vec<_> = batch.iter().map(Mates::hash).collect();
                 index.prefetch(&hashes);
-                index.prefetch_states(states, &hashes);
                 for (state, hash) in batch.iter().zip(hashes) {
                     if let Some(place) = index.find(states, state, hash) {
                         numbers[place] = next;
@@ -236,7 +235,6 @@ impl<const N: usize> Distinct<N> {
         }
         let hashes: Vec<_> = states.iter().map(Mates::hash).collect();
         self.index.prefetch(&hashes);
-        self.index.prefetch_states(&self.states, &hashes);
         places.extend(states.iter().zip(hashes).map(|(state, hash)| {
             let place = self.index.find_or_push(&mut self.states, state, hash);
             place.unwrap_or(self.states.len() - 1) as u32
