@@ -58,9 +58,20 @@ impl Driven {
 
 /// Runs a search until its status changes or the slicing ends.
 pub fn drive<K: Kind>(kind: K, spec: &K::Spec, goal: &K::Goal, slicing: Slicing) -> Driven {
+    drive_from(kind, spec, goal, &K::begin(spec, &[]).unwrap(), slicing)
+}
+
+/// The same, from a `state` that has no shard out.
+pub fn drive_from<K: Kind>(
+    kind: K,
+    spec: &K::Spec,
+    goal: &K::Goal,
+    state: &K::State,
+    slicing: Slicing,
+) -> Driven {
     let Submission { spec, goal, .. } = Submission::new::<K>(spec, goal);
     let problem = AnyKind::problem(&kind, &spec).unwrap();
-    let mut state = AnyKind::begin(&kind, &spec, &[]).unwrap();
+    let mut state = postcard::to_stdvec(state).unwrap();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(slicing.seed);
     let mut facts = Facts {
         goal,

@@ -137,7 +137,7 @@ impl Kind for Blocks {
     const NAME: &'static str = "bound/blocks";
     const COMMAND: SearchCommand = SearchCommand::Bound;
     const FORMAT: u32 = 2;
-    const KERNEL: u32 = 3;
+    const KERNEL: u32 = 2;
 
     type Spec = BlocksSpec;
     type Goal = Option<Effort>;

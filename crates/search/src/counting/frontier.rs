@@ -15,13 +15,18 @@ impl Frontier {
     /// The count, with nothing done.
     pub(super) fn line(question: &Question) -> CountState {
         // Each range repeats the top of the tree of patterns, so only a wide board repays many.
-        CountState::new(match question.board().canonical().rows() {
+        let bits = match question.board().canonical().rows() {
             _ if !question.colours_allow() => 0,
             ..=5 => 0,
             6 => 2,
             7 => 5,
             8 => 8,
             _ => 12,
+        };
+        // Holes can leave so little to count that storing the ranges would take longer.
+        CountState::new(match question.shape().holes().is_empty() {
+            true => bits,
+            false => bits.min((1.0 + 30.0 * Counter::seconds(question)).log2() as u32),
         })
     }
 }

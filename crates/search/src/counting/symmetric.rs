@@ -1,18 +1,19 @@
+mod upgrade;
+
 use std::{ops::Range, time::Duration};
 
 use knights_board::{Board, Problem, Symmetry};
 use knights_tour::{
     Halt, Question,
-    count::{Counter, OrbitCounter, OrbitLimits, OrbitPart, Position, Subgroup, symmetry_classes},
+    count::{
+        Counter, OrbitCounter, OrbitLimits, OrbitPart, POSITIONS, Position, Subgroup,
+        symmetry_classes,
+    },
 };
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Frontier,
-    patterns::{Patterns, PatternsFormat1},
-    ranges::CountState,
-};
+use super::{Frontier, patterns::Patterns, ranges::CountState};
 use crate::{
     Context, CountAnswer, Demand, Description, Kind, Malformed, Outcome, Refusal, Report,
     SearchCommand, Slice, Status, StoredCovers, Summary, decode,
@@ -41,8 +42,8 @@ pub enum TourSet {
 
 const ALL: TourSet = TourSet::KeptBy(Subgroup::TRIVIAL);
 
-/// From this shorter side, the layers of a half turn's sweep by orbits outgrow a machine.
-const WIDE: u32 = 10;
+/// A sweep by orbits that takes fewer seconds is not worth folding's many shards.
+const SLOW: f64 = 60.0;
 
 fn half_turn() -> TourSet {
     TourSet::KeptBy(Subgroup::generated_by(&[Symmetry::HalfTurn]))
@@ -61,12 +62,6 @@ pub enum SymmetricShard {
     },
     /// A part of the count of the tours that a half turn keeps, on a board that is [folded](SymmetricSpec::folded).
     Folded(Patterns),
-}
-
-#[derive(Deserialize)]
-enum ShardFormat1 {
-    Patterns(PatternsFormat1),
-    Orbits(#[expect(dead_code, reason = "it is only skipped")] (TourSet, OrbitPart, u64)),
 }
 
 type SetCounts = Vec<(TourSet, CountState)>;
@@ -96,11 +91,12 @@ impl SymmetricSpec {
 
     /// If `set` is counted by the patterns of the folded board, about how many seconds that takes.
     fn folded(&self, set: TourSet) -> Option<f64> {
-        let is_wide = self.question.board().canonical().rows() >= WIDE;
-        (is_wide && set == half_turn()).then(|| Counter::half_turn_seconds(&self.question))?
+        let by_orbits = (set == half_turn()).then(|| self.counter(set).seconds());
+        let by_orbits = by_orbits.filter(|&seconds| seconds >= SLOW)?;
+        Counter::half_turn_seconds(&self.question).filter(|&seconds| seconds < by_orbits)
     }
 
-    /// The count of `set`, with nothing done.
+    /// The count of `set`, with nothing done. Only a sweep by orbits starts as one range.
     fn line(&self, set: TourSet) -> CountState {
         match set {
             ALL => Frontier::line(&self.question),
@@ -196,16 +192,14 @@ impl Kind for Symmetric {
     }
 
     fn plan(
-        spec: &SymmetricSpec,
+        _: &SymmetricSpec,
         counts: &mut SetCounts,
         context: &Context<()>,
     ) -> Vec<SymmetricShard> {
         let plan = |(set, state): &mut (TourSet, CountState)| -> Vec<_> {
             let shard = |positions| match *set {
                 ALL => SymmetricShard::Patterns(Patterns::new(positions)),
-                set if spec.folded(set).is_some() => {
-                    SymmetricShard::Folded(Patterns::new(positions))
-                }
+                _ if positions != POSITIONS => SymmetricShard::Folded(Patterns::new(positions)),
                 set => SymmetricShard::Orbits {
                     set,
                     part: OrbitPart::default(),
@@ -310,36 +304,12 @@ impl Kind for Symmetric {
         state: &[u8],
         old: &[Vec<u8>],
     ) -> Result<(SetCounts, Vec<SymmetricShard>), Malformed> {
-        let (mut counts, mut patterns, mut shards) = (decode::<SetCounts>(state)?, vec![], vec![]);
-        if format == 2 {
-            let mut shards: Vec<SymmetricShard> =
-                old.iter().map(|it| decode(it)).collect::<Result<_, _>>()?;
-            // A sweep by orbits that has finished no part gives way to patterns, and loses nothing.
-            for (set, line) in &mut counts {
-                if spec.folded(*set).is_some() && line.fraction() == 0.0 {
-                    *line = spec.line(*set);
-                    shards.retain(|shard| shard.set() != *set);
-                }
-            }
-            return Ok((counts, shards));
-        }
-        for shard in old {
-            if let ShardFormat1::Patterns(shard) = decode(shard)? {
-                patterns.push(shard);
-            }
-        }
-        for (set, line) in &mut counts {
-            if *set == ALL {
-                shards = Patterns::upgrade(line, std::mem::take(&mut patterns));
-            } else if line.count().is_none() {
-                // Its parts were divided by states that are now merged.
-                *line = spec.line(*set);
-            }
-        }
-        Ok((
-            counts,
-            shards.into_iter().map(SymmetricShard::Patterns).collect(),
-        ))
+        let mut counts = decode(state)?;
+        let shards = match format {
+            1 => upgrade::from_format_1(spec, &mut counts, old)?,
+            _ => upgrade::from_format_2(spec, &mut counts, old)?,
+        };
+        Ok((counts, shards))
     }
 
     fn demand(spec: &SymmetricSpec, shard: &SymmetricShard) -> Demand {

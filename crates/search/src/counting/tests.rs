@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::{
     Kind, Status,
-    testing::{Slicing, drive},
+    testing::{Slicing, drive, drive_from},
 };
 
 fn closed(rows: u32, cols: u32) -> Question {
@@ -128,28 +128,43 @@ fn symmetric_counts_are_the_same_in_a_memory_that_divides_them() {
     assert_eq!(half_turn["count"], (2 * classes).to_string());
 }
 
-/// The half-turn tours of the middle 8×8 of a board that is wide enough to be folded.
-fn folded() -> SymmetricSpec {
-    let board = Board::new(10, 10);
-    let rim = board
-        .squares()
-        .filter(|it| it.row % 9 == 0 || it.col % 9 == 0);
-    SymmetricSpec {
-        question: Question::closed(Shape::new(board, rim)),
-        symmetry: Some(Symmetry::HalfTurn),
-    }
+fn half_turn(side: u32) -> (SymmetricSpec, symmetric::TourSet) {
+    let (question, symmetry) = (closed(side, side), Some(Symmetry::HalfTurn));
+    let set = symmetric::TourSet::KeptBy(Subgroup::generated_by(symmetry.as_slice()));
+    (SymmetricSpec { question, symmetry }, set)
 }
 
 #[test]
 fn a_folded_count_is_the_same_in_slices() {
-    let driven = drive(Symmetric, &folded(), &(), slicing(0, 200_000));
-    assert!(driven.slices > 256);
+    let (spec, set) = half_turn(8);
+    let state = vec![(set, ranges::CountState::new(4))];
+    let driven = drive_from(Symmetric, &spec, &(), &state, slicing(0, 200_000));
+    assert!(driven.slices > 16);
     assert_eq!(driven.summary.figures()["count"], (4 * 608_233).to_string());
 }
 
 #[test]
+fn a_board_is_folded_only_where_that_is_quicker() {
+    let ranges = |holes: fn(&Square) -> bool, side| {
+        let (board, symmetry) = (Board::new(side, side), Some(Symmetry::HalfTurn));
+        let question = Question::closed(Shape::new(board, board.squares().filter(holes)));
+        let mut counts = Symmetric::begin(&SymmetricSpec { question, symmetry }, &[]).unwrap();
+        counts[0].1.take(usize::MAX).count()
+    };
+    let corners = |it: &Square| [it.row, it.col].iter().all(|at| !(5..9).contains(at));
+    assert_eq!(
+        [
+            ranges(|_| false, 8),
+            ranges(|_| false, 10),
+            ranges(corners, 14)
+        ],
+        [1, 256, 1]
+    );
+}
+
+#[test]
 fn a_sweep_by_orbits_of_format_2_is_kept_once_it_has_counted_a_part() {
-    let set = symmetric::TourSet::KeptBy(Subgroup::generated_by(&[Symmetry::HalfTurn]));
+    let (spec, set) = half_turn(10);
     let (part, needs) = (Default::default(), 0);
     let shard =
         postcard::to_stdvec(&symmetric::SymmetricShard::Orbits { set, part, needs }).unwrap();
@@ -161,7 +176,7 @@ fn a_sweep_by_orbits_of_format_2_is_kept_once_it_has_counted_a_part() {
             postcard::to_stdvec(&vec![(set, line)]).unwrap(),
             [shard.clone()],
         );
-        let (mut counts, shards) = Symmetric::upgrade(&folded(), 2, &state, &shards).unwrap();
+        let (mut counts, shards) = Symmetric::upgrade(&spec, 2, &state, &shards).unwrap();
         (shards.len(), counts[0].1.take(usize::MAX).count())
     };
     assert_eq!([upgraded(0), upgraded(1 << 125)], [(0, 256), (1, 0)]);

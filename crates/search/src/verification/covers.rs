@@ -179,7 +179,7 @@ impl Kind for Verification {
                 })
             }
         };
-        let share = (state.expected_work > 0)
+        let share = (state.expected_work > 0 && state.fault.is_none())
             .then(|| (state.work as f64 / state.expected_work as f64).min(0.99));
         Summary::new(headline, answer)
             .done(is_verified.then_some(1.0).or(share))

@@ -162,8 +162,9 @@ impl Kind for BoundVerification {
         let bound = is_verified.then(|| spec.lower_bound.clone());
         let per_square = bound.as_ref().map(|bound| per_square(bound, board));
         let share = state.seconds_done / spec.counts.iter().map(seconds).sum::<f64>();
+        let share = if is_verified { 1.0 } else { share.min(0.99) };
         Summary::new(headline, Answer::Bound(bound))
-            .done(Some(if is_verified { 1.0 } else { share.min(0.99) }))
+            .done(state.fault.is_none().then_some(share))
             .with("per_square", per_square)
             .with("file", &context.goal.file[..])
     }

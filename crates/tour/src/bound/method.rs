@@ -130,7 +130,7 @@ impl Method {
         match self {
             Self::Sweep { beam, snake } => {
                 let sweep = snake.map_or_else(|| plain_sweep(piece), |it| it.sweep(piece.board));
-                let key = format!("{name}-beam-{beam}");
+                let key = format!("{name}-layer-{beam}");
                 with_slots!(sweep.1.slots, N => Box::new(Beam::<N>::new(sweep, beam, cache, key)), 16, 24, 32)
             }
             Self::Transfer => {

@@ -87,8 +87,7 @@ impl<'a> Descent<'a> {
                 .free()
                 .saturating_add(layer.bytes() + spare.bytes());
             let room = room.max(sweeper.memory.cap / 4);
-            let fits =
-                !self.is_pattern || layer.states().len() <= GroupedLayer::<N, W>::most_states(room);
+            let fits = !self.is_pattern || layer.fits(room);
             if at < self.steps.len() && fits {
                 at = self.step(at, layer, sweeper, spare)?;
                 std::mem::swap(layer, spare);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Degrees, Halt, Mates, MemoryCap, Relabelling, Weight};
+use super::{Degrees, Halt, Mates, MemoryCap, Relabelling, Weight, degrees::Transition};
 
 /// The states with the same degrees, which differ in how their ends pair up.
 #[derive(Clone, Debug)]
@@ -78,10 +78,12 @@ impl<const N: usize, W: Weight> GroupedLayer<N, W> {
             + self.weights.len() * self.weights.last().map_or(0, W::heap_bytes)
     }
 
-    /// The most states that a sweep in `memory` bytes should step from. That leaves room for a
-    /// larger next layer, and for dividing that.
-    pub fn most_states(memory: usize) -> usize {
-        (memory / 6 / Self::STATE_BYTES).max(2)
+    /// Whether a sweep in `memory` bytes should step from it undivided. That leaves room for its
+    /// groups' transitions, for a larger next layer, and for dividing that.
+    pub fn fits(&self, memory: usize) -> bool {
+        let transitions = self.groups.len() * 3 * size_of::<Transition>();
+        self.states.len() <= 2
+            || 6 * (self.states.len() * Self::STATE_BYTES + transitions) <= memory
     }
 
     /// The same layer with another type of weight.

@@ -2,7 +2,7 @@
 
 use knights_tour::{
     Cache, Halt,
-    count::{OrbitCounter, PatternRange, Position, Subgroup, Trunks},
+    count::{PatternRange, Position, Trunks},
 };
 
 use super::*;
@@ -19,15 +19,14 @@ fn all_ones(shared: u32) -> Position {
 }
 
 /// Counts in slices with each of `units` in turn. Returns how many stopped inside a pattern too.
-fn in_slices(counter: Counter, memory: usize, units: &[u64]) -> (BigUint, usize) {
-    let trunks = counter.trunks(memory, &Budget::unlimited(), &Cache::default());
-    let trunks = trunks.unwrap();
+fn in_slices(question: &Question, memory: usize, units: &[u64]) -> (BigUint, usize) {
+    let (counter, trunks) = planned(question, memory);
     let (mut total, mut inside, third) = (BigUint::ZERO, 0, POSITIONS.end / 3);
     let mut budgets = units.iter().copied().cycle().map(Budget::units);
     for mut rest in [third..POSITIONS.end, 0..third].map(PatternRange::from) {
         while !rest.positions.is_empty() {
             let counted = counter.count(&trunks, rest, memory, &budgets.next().unwrap());
-            assert_eq!(counted.halt, None);
+            assert_eq!(counted.halt, None, "{question:?}");
             (total, rest) = (total + counted.tours, counted.rest);
             inside += usize::from(rest.counted > 0);
         }
@@ -39,7 +38,7 @@ fn in_slices(counter: Counter, memory: usize, units: &[u64]) -> (BigUint, usize)
 fn a_count_in_small_slices_is_the_same() {
     for question in [closed(6, 6), closed(5, 10), open(4, 7)] {
         assert_eq!(
-            in_slices(Counter::new(&question).unwrap(), usize::MAX, &[20_000]),
+            in_slices(&question, usize::MAX, &[20_000]),
             (count(&question), 0)
         );
     }
@@ -51,42 +50,52 @@ fn a_wide_count_moves_on_with_no_budget_at_all() {
     let board = Board::new(10, 9);
     let holes = board.squares().filter(|it| !(3..7).contains(&it.row));
     let question = Question::open(Shape::new(board, holes));
-    let (tours, inside) = in_slices(Counter::new(&question).unwrap(), usize::MAX, &[0, 100_000]);
+    let (tours, inside) = in_slices(&question, usize::MAX, &[0, 100_000]);
     assert!(
         tours == count(&open(4, 9)) && inside > 3,
         "{tours} {inside}"
     );
 }
 
-/// The board is a cross with arms 4 wide, less their tips' corners.
+/// The board is a cross. The pattern is the first with any tours, from a third of the way along.
 #[test]
-fn a_wide_folded_count_moves_on_with_no_budget_at_all() {
-    let board = Board::new(12, 12);
-    let is_hole = |it: &Square| {
-        let [row, col] = [it.row, it.col].map(|at| at.min(11 - at));
-        (row < 4 && col < 4) || row + col < 5
+fn the_parts_of_a_folded_pattern_add_up() {
+    let (board, arm) = (Board::new(12, 12), 4..8);
+    let corners = (board.squares()).filter(|it| !arm.contains(&it.row) && !arm.contains(&it.col));
+    let counter = Counter::half_turn(&Question::closed(Shape::new(board, corners))).unwrap();
+    let trunks = counter.trunks(usize::MAX, &Budget::unlimited(), &Cache::default());
+    let trunks = trunks.unwrap();
+    let count = |range, units| counter.count(&trunks, range, usize::MAX, &Budget::units(units));
+    let mut rest = PatternRange::from(POSITIONS.end / 3..POSITIONS.end);
+    let (pattern, whole) = loop {
+        let counted = count(rest.clone(), 1);
+        if counted.tours != BigUint::ZERO {
+            break (
+                rest.positions.start..counted.rest.positions.start,
+                counted.tours,
+            );
+        }
+        rest = counted.rest;
     };
-    let question = Question::closed(Shape::new(board, board.squares().filter(is_hole)));
-    let counter = Counter::half_turn(&question).unwrap();
-    let (tours, inside) = in_slices(counter, usize::MAX, &[0, 1_000_000]);
-    let turn = Subgroup::generated_by(&[Symmetry::HalfTurn]);
-    assert_eq!(tours, OrbitCounter::new(&question, turn).unwrap().total());
-    assert!(tours != BigUint::ZERO && inside > 3, "{tours} {inside}");
+    let least = count(pattern.into(), 0);
+    assert_ne!(least.rest.counted, 0);
+    assert_eq!(least.tours + count(least.rest, u64::MAX).tours, whole);
 }
 
 /// In the least of these memories, even the layers of one pattern are divided.
 #[test]
 fn a_count_fits_a_small_memory() {
     for (question, memory) in [(closed(6, 8), 1_500_000), (closed(6, 6), 100_000)] {
-        let (tours, _) = in_slices(Counter::new(&question).unwrap(), memory, &[1_000_000]);
+        let (tours, _) = in_slices(&question, memory, &[1_000_000]);
         assert_eq!(tours, count(&question), "{question:?}");
     }
 }
 
 #[test]
 fn a_pattern_that_does_not_fit_is_cut_into_parts() {
-    let (counter, trunks) = planned(&closed(8, 8), usize::MAX);
-    let start = all_ones(16);
+    let (counter, trunks) = planned(&closed(8, 7), usize::MAX);
+    // The halves have odd numbers of squares, so the last two degrees are 2 and 0.
+    let start = all_ones(12) + 3 * (POSITIONS.end >> 14);
     let count = |memory| {
         let (mut rest, mut parts) = (PatternRange::from(start..start + 1), Vec::new());
         while !rest.positions.is_empty() {
@@ -98,7 +107,7 @@ fn a_pattern_that_does_not_fit_is_cut_into_parts() {
         (parts.iter().sum::<BigUint>(), parts.len())
     };
     let (whole, _) = count(usize::MAX);
-    let memories = std::iter::successors(Some(16 << 20), |memory| Some(memory / 2));
+    let memories = std::iter::successors(Some(4 << 20), |memory| Some(memory / 4 * 3));
     let (sum, _) = memories.map(count).find(|&(_, parts)| parts > 1).unwrap();
     assert!(whole == sum && whole != BigUint::ZERO);
 }

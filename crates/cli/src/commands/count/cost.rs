@@ -25,6 +25,8 @@ pub struct CountCost {
     seconds: f64,
     /// The least memory, if the method cannot cut its work to fit.
     bytes: Option<u64>,
+    /// Whether `estimate` and `bound` are about the same tours.
+    has_quick_answers: bool,
 }
 
 impl CountCost {
@@ -54,6 +56,7 @@ impl CountCost {
             method,
             seconds,
             bytes,
+            has_quick_answers: !matches!(spec, CountSpec::Symmetric(it) if it.symmetry.is_some()),
         })
     }
 
@@ -71,11 +74,17 @@ impl CountCost {
     /// What to say of the search for `boards` before it runs.
     pub fn note(&self, boards: &str) -> Option<String> {
         let cost = format!("{boards} is estimated to take {} on one core", self.time());
+        let advice = match self.has_quick_answers {
+            true => {
+                "; `knights estimate` answers in seconds, and for a knight so does `knights bound`"
+            }
+            false => "",
+        };
         match self.seconds {
             ..NOTABLE => None,
             ..HOPELESS => Some(cost),
             _ => Some(format!(
-                "{cost}, and perhaps far more, which is out of reach without a cluster; `knights estimate` answers in seconds, and for a knight so does `knights bound`"
+                "{cost}, and perhaps far more, which is out of reach without a cluster{advice}"
             )),
         }
     }

@@ -10,6 +10,9 @@ use super::{
 };
 use crate::frontier::{Mates, SweepGraph, Vertex};
 
+/// A larger layer is divided on an ordinary machine, and its parts then repeat each other's work.
+const UNDIVIDED: f64 = 1e8;
+
 /// The steps that settle every orbit of a graph.
 #[derive(Debug, Default)]
 pub(super) struct OrbitPlan {
@@ -18,7 +21,7 @@ pub(super) struct OrbitPlan {
     pub steps: Vec<OrbitStep>,
     /// How many slots a state needs.
     pub slots: usize,
-    /// A guess at the states of all the layers together.
+    /// A guess at the states that the sweep steps from.
     pub states: f64,
 }
 
@@ -89,7 +92,8 @@ impl OrbitPlan {
                 undecided[orbit[0]].iter().map(images).collect(),
             );
             let in_use = holders.iter().flatten().map(|&vertex| slot(vertex));
-            states += 2.8f64.powf(in_use.clone().count() as f64 / group.len() as f64);
+            let layer = 2.8f64.powf(in_use.clone().count() as f64 / group.len() as f64);
+            states += layer * (layer / UNDIVIDED).max(1.0);
             let last_slots = (unmet == 0).then(|| in_use.collect());
             for &vertex in &orbit {
                 holders[usize::from(slot(vertex))] = None;

@@ -135,7 +135,7 @@ impl OrbitCounter {
         Ok(Self { plan })
     }
 
-    /// About how many seconds of one core the count takes, if memory is no limit.
+    /// About how many seconds of one core the count takes.
     pub fn seconds(&self) -> f64 {
         1e-7 * self.plan.states
     }
