@@ -289,7 +289,7 @@ fn mistakes_are_refused_with_the_way_out() {
         ("count 6 --method frontier --keep", 2, "--method enumerate"),
         ("count 6 --method transfer --classes", 2, "whole boards"),
         ("count 9x20 --method transfer", 2, "8x10000"),
-        ("count 5x6 --symmetry quarter-turn", 2, "does not map"),
+        ("count 5x6 --symmetry quarter-turn", 2, "is not square"),
         (
             "count 6 --symmetry mirror --method enumerate",
             2,

@@ -1,5 +1,7 @@
 //! A frontier count is the same however it is stopped, and in whatever memory.
 
+use std::ops::Range;
+
 use knights_tour::{
     Cache, Halt,
     count::{PatternRange, Position, Trunks},
@@ -57,7 +59,7 @@ fn a_wide_count_moves_on_with_no_budget_at_all() {
     );
 }
 
-/// The board is a cross. The pattern is the first with any tours, from a third of the way along.
+/// The board is a cross. The pattern is the first with any tours, from a quarter of the way along.
 #[test]
 fn the_parts_of_a_folded_pattern_add_up() {
     let (board, arm) = (Board::new(12, 12), 4..8);
@@ -66,18 +68,14 @@ fn the_parts_of_a_folded_pattern_add_up() {
     let trunks = counter.trunks(usize::MAX, &Budget::unlimited(), &Cache::default());
     let trunks = trunks.unwrap();
     let count = |range, units| counter.count(&trunks, range, usize::MAX, &Budget::units(units));
-    let mut rest = PatternRange::from(POSITIONS.end / 3..POSITIONS.end);
-    let (pattern, whole) = loop {
-        let counted = count(rest.clone(), 1);
-        if counted.tours != BigUint::ZERO {
-            break (
-                rest.positions.start..counted.rest.positions.start,
-                counted.tours,
-            );
+    let tours = |positions: Range<Position>| count(positions.into(), u64::MAX).tours;
+    let mut start = POSITIONS.end / 4;
+    for len in (0..120).rev().map(|bits| 1 << bits) {
+        while tours(start..start + len) == BigUint::ZERO {
+            start += len;
         }
-        rest = counted.rest;
-    };
-    let least = count(pattern.into(), 0);
+    }
+    let (whole, least) = (tours(start..start + 1), count((start..start + 1).into(), 0));
     assert_ne!(least.rest.counted, 0);
     assert_eq!(least.tours + count(least.rest, u64::MAX).tours, whole);
 }
@@ -107,7 +105,7 @@ fn a_pattern_that_does_not_fit_is_cut_into_parts() {
         (parts.iter().sum::<BigUint>(), parts.len())
     };
     let (whole, _) = count(usize::MAX);
-    let memories = std::iter::successors(Some(4 << 20), |memory| Some(memory / 4 * 3));
+    let memories = (250_000..=500_000).rev().step_by(10_000);
     let (sum, _) = memories.map(count).find(|&(_, parts)| parts > 1).unwrap();
     assert!(whole == sum && whole != BigUint::ZERO);
 }
