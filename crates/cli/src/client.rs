@@ -87,7 +87,10 @@ impl ConnectOptions {
         };
         let store = Store::open(&path, sharing).with_context(|| path.display().to_string())?;
         let coordinator = Coordinator::new(store, knights_search::KINDS);
-        coordinator.upgrade().await?;
+        if let Err(error) = coordinator.upgrade().await {
+            coordinator.close().await;
+            return Err(error.into());
+        }
         tokio::spawn(coordinator.clone().tend());
         Ok(coordinator)
     }
