@@ -61,7 +61,7 @@ impl Load {
             let (file, failures) = (scratch.path("k.worker.json"), Arc::clone(&failures));
             runtime.spawn(async move {
                 // This one thread cannot make TLS connections much faster.
-                tokio::time::sleep(Duration::from_millis(3 * id as u64)).await;
+                tokio::time::sleep(Duration::from_millis(5 * id as u64)).await;
                 let link = Link::remote(&file).unwrap();
                 while let Err(failure) = simulate(&link, id, pace).await {
                     if failures.fetch_add(1, Relaxed).is_multiple_of(1000) {
@@ -226,7 +226,7 @@ fn run(assignment: Assignment) -> ReportRequest {
 pub fn fleet() {
     const WORKERS: usize = 10_000;
     let load = Load::start(WORKERS as i64, Pace::AsTold);
-    std::thread::sleep(Duration::from_secs(30));
+    std::thread::sleep(Duration::from_secs(50));
     wait_until("the whole fleet has joined", || {
         load.live_workers() == WORKERS
     });
