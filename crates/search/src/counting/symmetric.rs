@@ -91,9 +91,13 @@ impl SymmetricSpec {
 
     /// If `set` is counted by the patterns of the folded board, about how many seconds that takes.
     fn folded(&self, set: TourSet) -> Option<f64> {
-        let by_orbits = (set == half_turn()).then(|| self.counter(set).seconds());
-        let by_orbits = by_orbits.filter(|&seconds| seconds >= SLOW)?;
-        Counter::half_turn_seconds(&self.question).filter(|&seconds| seconds < by_orbits)
+        if set != half_turn() {
+            return None;
+        }
+        // Most boards cannot be folded, which is far quicker to tell than the order of their orbits.
+        let seconds = Counter::half_turn_seconds(&self.question)?;
+        let by_orbits = self.counter(set).seconds();
+        (by_orbits >= SLOW && seconds < by_orbits).then_some(seconds)
     }
 
     /// The count of `set`, with nothing done. Only a sweep by orbits starts as one range.
